@@ -1,0 +1,24 @@
+// Colours one layer of a field on the GPU.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "core/field.h"
+#include "core/shade.h"
+
+namespace warpbrot::kernels {
+
+// All pointers are to device memory, with rows packed.
+struct ColourLayer {
+  Shader shader;
+  FieldSpan field;
+  unsigned pixels;
+  int layer;
+  int layers;
+  LinearRgb* sum;     // carries the light from one layer to the next; unused if there is only one
+  std::uint8_t* rgb;  // written by the last layer
+};
+
+cudaError_t launch_colour(const ColourLayer& layer, cudaStream_t stream);
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace warpbrot::cli {
+
+Command render_command();
+Command profile_command();
+
+}  // namespace warpbrot::cli

@@ -1,0 +1,2 @@
+#include "cli/commands.h"
+namespace warpbrot::cli { Command profile_command() { return {"profile","",{},[]{},{}}; } }

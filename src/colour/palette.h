@@ -1,0 +1,26 @@
+// A palette is a loop of key colours, evenly spaced.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpbrot {
+
+struct Palette {
+  std::string name;
+  std::vector<std::uint32_t> keys;  // sRGB, as 0xRRGGBB
+
+  bool operator==(const Palette&) const = default;
+};
+
+// The first is the default.
+const std::vector<Palette>& builtin_palettes();
+
+// The planes that Shader::palette expects: the loop, blended in Oklab, as linear light.
+std::vector<float> palette_planes(const Palette& palette);
+
+// The sRGB transfer curve, from [0, 1] to linear light.
+double decode_srgb(double encoded);
+
+}  // namespace warpbrot

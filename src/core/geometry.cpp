@@ -1,0 +1,87 @@
+#include "core/geometry.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpbrot {
+namespace {
+
+// Ample for a coarse and a fine double.
+constexpr BigFloat::Bits working_bits = 192;
+
+BigFloat spacing(const View& view) {
+  return BigFloat(4.0) / (BigFloat(view.zoom, working_bits) * view.height);
+}
+
+Coordinate<double> make_coordinate(const BigFloat& origin, const BigFloat& column, const BigFloat& row,
+                                   const View& view, Precision precision) {
+  const double reach = std::abs(origin.to_double()) + std::abs(column.to_double()) * view.width +
+                       std::abs(row.to_double()) * view.height;
+  // Multiples of `unit` add exactly in this precision, up to twice the largest value in the view.
+  const double unit = std::ldexp(1.0, std::ilogb(std::max(reach, 8.0)) + 2 - info(precision).mantissa_bits);
+  const auto coarse = [&](const BigFloat& value) { return (value / unit).rounded().to_double() * unit; };
+  const auto fine = [&](const BigFloat& value) { return (value - coarse(value)).to_double(); };
+  // A float's remainder has no bits to spare for snapping.
+  const double snap = precision == Precision::f32 ? 0.0 : 0x1.8p28 * unit;
+  return {{coarse(origin), coarse(column), coarse(row)}, {fine(origin), fine(column), fine(row)}, snap};
+}
+
+// The smallest squared distance, in steps of 1 / samples, between points of the lattice (k, k * slope).
+int closest_pair(int samples, int slope) {
+  const auto wrapped = [samples](int steps) { return std::min(steps % samples, samples - steps % samples); };
+  int closest = samples * samples;
+  for (int k = 1; k < samples; ++k) {
+    closest = std::min(closest, wrapped(k) * wrapped(k) + wrapped(k * slope) * wrapped(k * slope));
+  }
+  return closest;
+}
+
+}  // namespace
+
+double log2_spacing(const View& view) {
+  return spacing(view).log2();
+}
+
+BigComplex plane_offset(const View& view, PixelOffset move) {
+  const BigComplex turn = unit_at_degrees(view.rotation, working_bits);
+  const BigFloat scale = spacing(view);
+  return {(turn.re * move.x + turn.im * move.y) * scale,
+          (turn.im * move.x - turn.re * move.y) * scale * (view.flip ? -1.0 : 1.0)};
+}
+
+Grid make_grid(const View& view, Precision precision, PixelOffset offset) {
+  const int origin_x = view.width / 2;
+  const int origin_y = view.height / 2;
+  const BigComplex to_origin = plane_offset(
+      view, {origin_x + 0.5 - view.width / 2.0 + offset.x, origin_y + 0.5 - view.height / 2.0 + offset.y});
+  const BigComplex column = plane_offset(view, {1, 0});
+  const BigComplex row = plane_offset(view, {0, 1});
+  return {
+      .re = make_coordinate(BigFloat(view.re, working_bits) + to_origin.re, column.re, row.re, view, precision),
+      .im = make_coordinate(BigFloat(view.im, working_bits) + to_origin.im, column.im, row.im, view, precision),
+      .pixel = {column.re.to_double(), column.im.to_double()},
+      .origin_x = origin_x,
+      .origin_y = origin_y,
+      .mirrored = view.flip,
+      .limit = view.iterations,
+      .escape_radius = view.escape_radius};
+}
+
+std::vector<PixelOffset> sample_offsets(int samples) {
+  int best_slope = 1;
+  for (int slope = 2; slope < samples; ++slope) {
+    if (closest_pair(samples, slope) > closest_pair(samples, best_slope)) best_slope = slope;
+  }
+  int row_sum = 0;
+  for (int k = 0; k < samples; ++k) row_sum += k * best_slope % samples;
+
+  const double count = samples;
+  std::vector<PixelOffset> offsets;
+  offsets.reserve(samples);
+  for (int k = 0; k < samples; ++k) {
+    offsets.push_back({(k - (count - 1) / 2) / count, (k * best_slope % samples - row_sum / count) / count});
+  }
+  return offsets;
+}
+
+}  // namespace warpbrot

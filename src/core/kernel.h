@@ -1,0 +1,63 @@
+// The one table of named kernels, for the command line, the lab and the tests.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace warpbrot {
+
+enum class Backend { cpu, cuda };
+
+constexpr std::string_view name_of(Backend backend) {
+  return backend == Backend::cpu ? "cpu" : "cuda";
+}
+
+enum class Kernel { scalar, simd, divergent, branchless, tiled, unrolled, refill, fast };
+
+// A thread block in pixels. Warps are its threads taken 32 at a time in reading order, so a block
+// 32 wide has 32x1 warps and a block 8 wide has 8x4 warps.
+struct BlockShape {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] constexpr int threads() const { return width * height; }
+  bool operator==(const BlockShape&) const = default;
+};
+
+constexpr int warp_size = 32;
+
+// How many steps the GPU kernels that defer the escape test take between two tests.
+constexpr int deferred_steps = 32;
+
+// Four for each scheduler hide the latency of arithmetic; more would only lengthen the idle end.
+constexpr int refill_warps_per_multiprocessor = 16;
+
+struct KernelInfo {
+  std::string_view name;
+  Kernel kernel;
+  Backend backend;
+  BlockShape block;
+  bool has_shortcuts;
+  std::string_view idea;
+};
+
+constexpr std::array<KernelInfo, 8> kernel_table{{
+    {"scalar", Kernel::scalar, Backend::cpu, {}, false, "the textbook loop, one pixel at a time"},
+    {"simd", Kernel::simd, Backend::cpu, {}, true, "interleaved vectors, repacked as pixels finish"},
+    {"divergent", Kernel::divergent, Backend::cuda, {32, 4}, false, "the textbook loop in 32x1 warps"},
+    {"branchless", Kernel::branchless, Backend::cuda, {32, 4}, false, "a fixed trip count and no branch"},
+    {"tiled", Kernel::tiled, Backend::cuda, {8, 16}, false, "the textbook loop in 8x4 warps"},
+    {"unrolled", Kernel::unrolled, Backend::cuda, {8, 16}, false, "one test in 32 steps, with rollback"},
+    {"refill", Kernel::refill, Backend::cuda, {32, 4}, false, "a finished lane takes a new pixel"},
+    {"fast", Kernel::fast, Backend::cuda, {8, 16}, true, "unrolled, and repacked between short passes"},
+}};
+
+constexpr const KernelInfo& info(Kernel kernel) {
+  return kernel_table[static_cast<std::size_t>(kernel)];
+}
+
+constexpr Kernel default_kernel(Backend backend) {
+  return backend == Backend::cpu ? Kernel::simd : Kernel::fast;
+}
+
+}  // namespace warpbrot

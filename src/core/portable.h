@@ -1,0 +1,60 @@
+// The few primitives that per-pixel code needs, written so that host and device round alike.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __CUDACC__
+#define WARPBROT_SHARED __host__ __device__ __forceinline__
+#else
+// Forced inlining lets a caller built for AVX2 or AVX-512 turn fma() into one instruction.
+#define WARPBROT_SHARED inline __attribute__((always_inline))
+#endif
+
+namespace warpbrot {
+
+template <typename T>
+struct Complex {
+  T re;
+  T im;
+};
+
+// The build forbids implicit contraction, so these are the only fused operations.
+WARPBROT_SHARED float fused(float a, float b, float c) {
+  return ::fmaf(a, b, c);
+}
+
+WARPBROT_SHARED double fused(double a, double b, double c) {
+  return ::fma(a, b, c);
+}
+
+template <typename To, typename From>
+WARPBROT_SHARED To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// Written as selects so that loops over it vectorise. NaN becomes `low`.
+WARPBROT_SHARED float clamped(float value, float low, float high) {
+  const float raised = value > low ? value : low;
+  return raised < high ? raised : high;
+}
+
+// log2 of a positive number, to about 1e-7. The C library's and CUDA's differ in the last bit,
+// which would make the back ends disagree about colours.
+WARPBROT_SHARED float portable_log2(float value) {
+  constexpr std::uint32_t sqrt_half_bits = 0x3f3504f3;
+  const auto bits = same_bits<std::uint32_t>(value);
+  const std::int32_t exponent = static_cast<std::int32_t>(bits - sqrt_half_bits) >> 23;
+  const auto mantissa = same_bits<float>(bits - (static_cast<std::uint32_t>(exponent) << 23));
+  // ln m = 2 atanh t = 2 (t + t^3/3 + t^5/5 + ...)
+  const float t = (mantissa - 1.0F) / (mantissa + 1.0F);
+  const float t2 = t * t;
+  const float series = fused(fused(fused(1.0F / 7, t2, 1.0F / 5), t2, 1.0F / 3), t2, 1.0F);
+  return fused(2.88539008F * t, series, static_cast<float>(exponent));
+}
+
+}  // namespace warpbrot

@@ -1,0 +1,38 @@
+// The CPU kernels work a chunk at a time: few enough samples that everything about them stays in cache.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "core/engine.h"
+
+namespace warpbrot::cpu {
+
+constexpr int chunk_samples = 2048;
+
+// Working memory for `simd`, kept from one chunk to the next. One for each thread.
+class SimdScratch {
+ public:
+  static constexpr std::size_t bytes = std::size_t{192} * chunk_samples;
+
+  [[nodiscard]] void* data() const { return storage_->bytes.data(); }
+
+ private:
+  struct alignas(128) Storage {
+    std::array<std::byte, SimdScratch::bytes> bytes;
+  };
+  std::unique_ptr<Storage> storage_ = std::make_unique_for_overwrite<Storage>();
+};
+
+struct Chunk {
+  const Method& method;
+  const Grid& grid;
+  Patch patch;
+  FieldSpan field;  // with rows packed
+  Progress& progress;
+};
+
+void iterate_scalar(const Chunk& chunk);
+void iterate_simd(const Chunk& chunk, const SimdScratch& scratch);
+
+}  // namespace warpbrot::cpu

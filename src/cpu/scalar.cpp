@@ -1,0 +1,64 @@
+// The textbook loop, one pixel at a time: the CPU's baseline.
+//
+// Wins: only in clarity. Loses: each step waits for the one before, so most of the core is idle.
+// It is compiled for each instruction set only so that fma() is an instruction and not a call.
+#include "core/escape.h"
+#include "cpu/chunk.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/scalar.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpbrot::cpu::HWY_NAMESPACE {
+
+template <typename T, bool Slope>
+void iterate_pixel(const Chunk& chunk, const Sampler<T>& sampler, int column, int row) {
+  constexpr std::uint64_t steps_between_checks = 1 << 20;
+  const Complex<T> c = sampler.point(column, row);
+  Orbit<T, Slope> z{};
+  std::uint64_t n = 0;
+  while (n < sampler.limit && within(z, sampler.squared_radius)) {
+    chunk.progress.throw_if_cancelled();
+    const std::uint64_t until = std::min(sampler.limit, n + steps_between_checks);
+    while (n < until && within(z, sampler.squared_radius)) {
+      z = stepped(z, c, sampler.pixel);
+      ++n;
+    }
+  }
+  record(chunk.field, row * chunk.field.pitch + column, sampler, z, n);
+}
+
+template <typename T, bool Slope>
+void iterate_pixels(const Chunk& chunk) {
+  const Sampler<T> sampler(chunk.grid, chunk.patch);
+  for (int row = 0; row < chunk.patch.height; ++row) {
+    for (int column = 0; column < chunk.patch.width; ++column) iterate_pixel<T, Slope>(chunk, sampler, column, row);
+    chunk.progress.advance(chunk.patch.width);
+  }
+}
+
+void scalar(const Chunk& chunk) {
+  const bool slope = chunk.field.detail() == Detail::distance;
+  if (chunk.method.precision == Precision::f32) {
+    slope ? iterate_pixels<float, true>(chunk) : iterate_pixels<float, false>(chunk);
+  } else {
+    slope ? iterate_pixels<double, true>(chunk) : iterate_pixels<double, false>(chunk);
+  }
+}
+
+}  // namespace warpbrot::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpbrot::cpu {
+
+HWY_EXPORT(scalar);
+
+void iterate_scalar(const Chunk& chunk) {
+  HWY_DYNAMIC_DISPATCH(scalar)(chunk);
+}
+
+}  // namespace warpbrot::cpu
+#endif

@@ -1,0 +1,44 @@
+#include "gpu/device.h"
+
+#include "gpu/check.h"
+#include "kernels/measuring.h"
+
+namespace warpbrot::gpu {
+
+int driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+int runtime_version() {
+  return CUDART_VERSION;
+}
+
+std::string built_architectures() {
+  return WARPBROT_CUDA_ARCHITECTURES;
+}
+
+Device open_device(int index) {
+  check(cudaSetDevice(index), "starting");
+  // A build for other GPUs shows only when a kernel is launched.
+  check(kernels::launch_delay(0, nullptr), "starting");
+  check(cudaDeviceSynchronize(), "starting");
+
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "describing itself");
+  const auto attribute = [index](cudaDeviceAttr which) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, index), "describing itself");
+    return value;
+  };
+  return {.index = index,
+          .name = properties.name,
+          .compute_capability = properties.major * 10 + properties.minor,
+          .multiprocessors = properties.multiProcessorCount,
+          .clock_hz = 1e3 * attribute(cudaDevAttrClockRate),
+          .f32_to_f64_ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio),
+          .memory_bytes = properties.totalGlobalMem,
+          .shares_host_memory = properties.integrated != 0};
+}
+
+}  // namespace warpbrot::gpu

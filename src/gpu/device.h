@@ -1,0 +1,47 @@
+// What the rest of the program knows about the GPU. Needs no CUDA headers; in a build without CUDA,
+// whatever would open a device throws GpuError.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "core/engine.h"
+
+namespace warpbrot::gpu {
+
+struct Device {
+  int index = 0;
+  std::string name;
+  int compute_capability = 0;  // 90 for sm_90
+  int multiprocessors = 0;
+  double clock_hz = 0;
+  int f32_to_f64_ratio = 1;
+  std::size_t memory_bytes = 0;
+  bool shares_host_memory = false;
+
+  // FMAs a second by the data sheet. The lab measures its own figure.
+  [[nodiscard]] double nominal_fma_rate(Precision precision) const {
+    const int lanes = compute_capability >= 86 ? 128 : 64;
+    return multiprocessors * lanes * clock_hz / (precision == Precision::f32 ? 1 : f32_to_f64_ratio);
+  }
+};
+
+// As CUDA encodes them: 13000 is 13.0. Zero without a driver, or in a build without CUDA.
+int driver_version();
+int runtime_version();
+
+inline std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+// Empty in a build without CUDA.
+std::string built_architectures();
+
+// Starts CUDA, which takes about a third of a second, and makes the device current for this thread.
+// Throws GpuError with advice if it cannot run our kernels.
+Device open_device(int index = 0);
+
+std::unique_ptr<Engine> make_engine(const Device& device);
+
+}  // namespace warpbrot::gpu

@@ -1,0 +1,89 @@
+// The GPU back end: iterates and colours tile by tile, and downloads only what was asked for.
+#include "core/tiling.h"
+#include "gpu/device_field.h"
+#include "gpu/pass_runner.h"
+#include "kernels/colour.h"
+
+namespace warpbrot::gpu {
+namespace {
+
+// Enough to hide the cost of a pass on the largest GPUs, in under 500 MB of their memory.
+constexpr int tile_pixels = 1 << 22;
+
+class GpuEngine final : public Engine {
+ public:
+  explicit GpuEngine(const Device& device) : device_(device), runner_(device, stream_) {}
+
+  [[nodiscard]] Backend backend() const override { return Backend::cuda; }
+  [[nodiscard]] std::string description() const override { return device_.name; }
+
+  StageTimes run(const Job& job, Progress& progress) override {
+    check(cudaSetDevice(device_.index), "starting");  // the caller may be a new thread
+    if (job.colouring) copy(job.colouring->shader.palette, palette_.data(), palette_.size(), stream_);
+
+    const int width = std::min(job.patch.width, kernels::max_patch_side);
+    const Tiling tiling(job.patch.width, job.patch.height, width, std::min(tile_pixels / width, kernels::max_patch_side));
+    StageTimes times;
+    for (std::size_t i = 0; i < tiling.size(); ++i) {
+      for (std::size_t layer = 0; layer < job.layers.size(); ++layer) times += run_layer(job, tiling[i], layer, progress);
+    }
+    return times;
+  }
+
+ private:
+  StageTimes run_layer(const Job& job, const Tile& tile, std::size_t layer, Progress& progress) {
+    const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
+    const FieldSpan field = field_.resize(patch, job.detail());
+    if (job.colouring) {
+      rgb_.reserve(3 * patch.size());
+      if (job.layers.size() > 1) sum_.reserve(patch.size());
+    }
+
+    started_.record(stream_);
+    runner_.iterate(job.method, job.layers[layer].grid, patch, field, progress);
+    iterated_.record(stream_);
+    if (job.colouring) colour(job, field, patch, layer);
+    coloured_.record(stream_);
+
+    const FieldSpan keep = job.layers[layer].keep.from(tile.column, tile.row);
+    for_each_array(field, keep, [&](const auto* from, auto* to) {
+      copy_rows(from, field.pitch, to, keep.pitch, tile.width, tile.height, stream_);
+    });
+    if (job.colouring && layer + 1 == job.layers.size()) {
+      const RgbSpan target = job.colouring->target.from(tile.column, tile.row);
+      copy_rows(rgb_.data(), 3 * field.pitch, target.pixels, target.pitch, 3 * field.pitch, tile.height, stream_);
+    }
+    downloaded_.record(stream_);
+    return {iterated_.ms_since(started_), coloured_.ms_since(iterated_), downloaded_.ms_since(coloured_)};
+  }
+
+  void colour(const Job& job, const FieldSpan& field, const Patch& patch, std::size_t layer) {
+    Shader shader = job.colouring->shader;
+    shader.palette = palette_.data();
+    check(kernels::launch_colour({shader, field, static_cast<unsigned>(patch.size()), static_cast<int>(layer),
+                                  static_cast<int>(job.layers.size()), sum_.data(), rgb_.data()},
+                                 stream_.get()),
+          "colouring");
+  }
+
+  Device device_;
+  Stream stream_;
+  PassRunner runner_;
+  DeviceField field_;
+  DeviceBuffer<float> palette_{std::size_t{3} * palette_entries};
+  DeviceBuffer<LinearRgb> sum_;
+  DeviceBuffer<std::uint8_t> rgb_;
+  Event started_;
+  Event iterated_;
+  Event coloured_;
+  Event downloaded_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(const Device& device) {
+  check(cudaSetDevice(device.index), "starting");
+  return std::make_unique<GpuEngine>(device);
+}
+
+}  // namespace warpbrot::gpu

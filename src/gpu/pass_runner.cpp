@@ -1,0 +1,124 @@
+#include "gpu/pass_runner.h"
+
+#include <utility>
+
+#include "core/tiling.h"
+
+namespace warpbrot::gpu {
+namespace {
+
+// Counters are cleared a bank at a time, since a clearing costs as much as a short pass. There are
+// two banks because a pass reads the counter of the pass before.
+constexpr std::size_t counters_per_bank = 16;
+
+cudaError_t launch(const kernels::Pass& pass) {
+  switch (pass.method.kernel) {
+    case Kernel::divergent:
+      return kernels::launch_divergent(pass);
+    case Kernel::branchless:
+      return kernels::launch_branchless(pass);
+    case Kernel::tiled:
+      return kernels::launch_tiled(pass);
+    case Kernel::unrolled:
+      return kernels::launch_unrolled(pass);
+    case Kernel::refill:
+      return kernels::launch_refill(pass);
+    case Kernel::fast:
+      return kernels::launch_fast(pass);
+    case Kernel::scalar:
+    case Kernel::simd:
+      break;
+  }
+  throw Error("a CPU kernel was sent to the GPU");
+}
+
+std::size_t survivor_bytes(Precision precision, Detail detail) {
+  return with_number_type(precision, [&]<typename T>(T /*zero*/) {
+    return detail == Detail::distance ? sizeof(kernels::Survivor<T, true>) : sizeof(kernels::Survivor<T, false>);
+  });
+}
+
+}  // namespace
+
+PassRunner::PassRunner(Device device, const Stream& stream)
+    : device_(std::move(device)), stream_(stream), counters_(2 * counters_per_bank), survivors_(1) {}
+
+void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
+                         Progress& progress, const PassOptions& options) {
+  const LaunchBudget budget(device_, method.precision, field.detail(), options.launch_seconds);
+  const BlockShape block = options.block.value_or(info(method.kernel).block);
+
+  // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
+  // bands of rows to the limit in one pass, as long as a band can still fill the GPU.
+  const std::uint64_t first_steps = method.kernel == Kernel::fast ? fast_pass_steps(grid, 0) : grid.limit;
+  const auto rows = static_cast<int>(std::min<std::uint64_t>(budget.pixels_for(first_steps) / patch.width, patch.height));
+  const int band_rows = rows == patch.height ? rows : std::max(rows / block.height, 1) * block.height;
+  for (auto& queue : queues_) {
+    queue.reserve(survivor_bytes(method.precision, field.detail()) * band_rows * patch.width);
+  }
+
+  for (int row = 0; row < patch.height; row += band_rows) {
+    if (row > 0) stream_.wait();  // so that cancelling never waits for more than one band
+    const Patch band = patch.part(0, row, patch.width, std::min(band_rows, patch.height - row));
+    run_passes({.method = method,
+                .block = block,
+                .grid = grid,
+                .patch = band,
+                .field = field.from(0, row),
+                .steps_done = 0,
+                .steps = 0,
+                .queue = queues_[0].data(),
+                .queue_length = nullptr,
+                .most_pixels = static_cast<unsigned>(band.size()),
+                .next_queue = queues_[1].data(),
+                .counters = nullptr,
+                .multiprocessors = device_.multiprocessors,
+                .tally = options.tally,
+                .stream = stream_.get()},
+               budget, progress, options);
+  }
+}
+
+void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
+                            const PassOptions& options) {
+  const std::uint64_t limit = pass.grid.limit;
+  BatchProgress batch(progress, pass.patch.size(), limit);
+  double queued_share = 0;
+  for (std::size_t number = 0; pass.steps_done < limit; ++number) {
+    const std::uint64_t left = limit - pass.steps_done;
+    const std::uint64_t wanted = pass.method.kernel == Kernel::fast ? fast_pass_steps(pass.grid, pass.steps_done) : left;
+
+    // Short passes are queued back to back. Only before a long one is it worth waiting to learn how
+    // many pixels are left, and that is also when to report progress and notice a cancellation.
+    if (number > 0 && queued_share + budget.share(pass.most_pixels, wanted) > 1) {
+      copy(pass.queue_length, survivors_.data(), 1, stream_);
+      stream_.wait();
+      queued_share = 0;
+      pass.most_pixels = *survivors_.data();
+      if (pass.most_pixels == 0) break;
+      batch.update(pass.most_pixels, pass.steps_done);
+    }
+
+    pass.steps = static_cast<int>(std::min<std::uint64_t>(wanted, budget.steps_for(pass.most_pixels)));
+    const bool only_pass = static_cast<std::uint64_t>(pass.steps) == limit;
+    // The baseline is not made to pay for clearing counters that it will not touch.
+    pass.counters = only_pass && pass.method.kernel != Kernel::refill ? nullptr : zeroed_counters(number);
+    check(launch(pass), "launching a kernel");
+    if (options.after_launch) options.after_launch();
+    if (only_pass) break;
+
+    queued_share += budget.share(pass.most_pixels, pass.steps);
+    pass.steps_done += pass.steps;
+    pass.queue_length = &pass.counters->survivors;
+    std::swap(pass.queue, pass.next_queue);
+  }
+  batch.update(0, limit);
+}
+
+kernels::PassCounters* PassRunner::zeroed_counters(std::size_t pass_number) {
+  kernels::PassCounters* const counters = counters_.data() + pass_number % counters_.size();
+  if (pass_number % counters_per_bank == 0) fill_bytes(counters, counters_per_bank, 0, stream_);
+  return counters;
+}
+
+}  // namespace warpbrot::gpu

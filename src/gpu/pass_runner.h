@@ -1,0 +1,42 @@
+// Fills a device field by launching a kernel in as many passes as it needs.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "gpu/buffer.h"
+#include "gpu/device.h"
+#include "gpu/schedule.h"
+#include "kernels/mandelbrot.h"
+
+namespace warpbrot::gpu {
+
+// What the lab and the tests may vary.
+struct PassOptions {
+  std::optional<BlockShape> block;  // instead of the kernel's own
+  kernels::StepTally* tally = nullptr;
+  double launch_seconds = LaunchBudget::default_seconds;
+  std::function<void()> after_launch;
+};
+
+class PassRunner {
+ public:
+  PassRunner(Device device, const Stream& stream);
+
+  // May return before the last passes have run: wait for the stream. Neither side of the patch may
+  // exceed kernels::max_patch_side.
+  void iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
+               Progress& progress, const PassOptions& options = {});
+
+ private:
+  void run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress, const PassOptions& options);
+  kernels::PassCounters* zeroed_counters(std::size_t pass_number);
+
+  Device device_;
+  const Stream& stream_;
+  std::array<DeviceBuffer<std::byte>, 2> queues_;
+  DeviceBuffer<kernels::PassCounters> counters_;
+  PinnedBuffer<unsigned> survivors_;
+};
+
+}  // namespace warpbrot::gpu

@@ -1,0 +1,43 @@
+#include "gpu/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/tiling.h"
+
+namespace warpbrot::gpu {
+
+LaunchBudget::LaunchBudget(const Device& device, Precision precision, Detail detail, double seconds)
+    : filling_pixels_(1024ULL * device.multiprocessors) {
+  // The dearest kernel's step, with its test and its selects, in units of one FMA.
+  const double step_cost = detail == Detail::distance ? 20 : 12;
+  pixel_steps_ = seconds * device.nominal_fma_rate(precision) / step_cost;
+}
+
+double LaunchBudget::share(std::uint64_t pixels, std::uint64_t steps) const {
+  return static_cast<double>(std::max(pixels, filling_pixels_)) * static_cast<double>(steps) / pixel_steps_;
+}
+
+int LaunchBudget::steps_for(std::uint64_t pixels) const {
+  constexpr double stretch = 2 * deferred_steps;
+  return static_cast<int>(std::clamp(std::floor(1 / share(pixels, 1) / stretch) * stretch, stretch, 0x1p30));
+}
+
+std::uint64_t LaunchBudget::pixels_for(std::uint64_t steps) const {
+  return std::max(filling_pixels_, static_cast<std::uint64_t>(pixel_steps_ / static_cast<double>(steps)));
+}
+
+std::uint64_t fast_pass_steps(const Grid& grid, std::uint64_t steps_done) {
+  constexpr std::uint64_t stretch = 2 * deferred_steps;
+  std::uint64_t steps = divide_up(steps_done * 5 / 2, stretch) * stretch;
+  if (steps_done == 0) {
+    // Repacking is wasted before the first pixels escape, which happens later the deeper the view.
+    const double depth = -std::log2(std::hypot(grid.pixel.re, grid.pixel.im)) - 16;
+    constexpr std::uint64_t wide_view_steps = 256 + deferred_steps / 2;
+    steps = depth < 4 ? wide_view_steps : static_cast<std::uint64_t>(std::min(1.5 * depth, 32.0)) * stretch;
+  }
+  // A short last pass would cost more than it saves.
+  return steps_done + steps + steps / 4 >= grid.limit ? grid.limit - steps_done : steps;
+}
+
+}  // namespace warpbrot::gpu

@@ -1,0 +1,47 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+namespace warpbrot {
+
+// Writes beside the target under a hidden name, and renames in commit(). Destroying it earlier removes
+// what was written and leaves any existing file alone. Devices and pipes, which cannot be replaced,
+// are written directly, and so is "-", which is standard output.
+class OutputFile {
+ public:
+  // Opens at once, so that a bad path is an InputError before any work is done.
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::span<const std::uint8_t> bytes);
+  void write(std::string_view text);
+
+  // Closes the file, which is when a disk may first admit to being full.
+  void finish();
+  void commit();
+
+  // The path as it was given.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  // What commit() will replace, with links resolved; empty if written directly.
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+  [[nodiscard]] bool is_standard_output() const { return standard_output_; }
+
+ private:
+  void open_temporary();
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+  bool replaces_ = false;
+  bool standard_output_ = false;
+};
+
+}  // namespace warpbrot

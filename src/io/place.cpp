@@ -1,0 +1,46 @@
+#include "io/place.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "core/scenes.h"
+#include "core/text.h"
+
+namespace warpbrot {
+namespace {
+
+Place read_place(std::istream& file) {
+  std::string signature(png_signature.size(), '\0');
+  file.read(signature.data(), static_cast<std::streamsize>(signature.size()));
+  if (signature != png_signature) throw InputError("it is not a PNG");
+  for (const PngText& text : read_png_texts(file)) {
+    if (lower_case(text.keyword) == lower_case(recipe_keyword)) return {recipe_from_text(text.text), {}};
+  }
+  throw InputError("the PNG holds no location; editors and upload sites often strip it");
+}
+
+}  // namespace
+
+Place load_place(const std::string& name_or_path) {
+  if (const Scene* scene = find_named(scenes(), name_or_path)) {
+    Place place;
+    place.recipe.view = scene->view();
+    return place;
+  }
+  std::error_code error;
+  if (!std::filesystem::exists(name_or_path, error)) {
+    throw InputError(fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
+  }
+  try {
+    if (std::filesystem::is_directory(name_or_path, error)) throw InputError("it is a folder");
+    std::ifstream file(name_or_path, std::ios::binary);
+    if (!file) throw InputError(std::generic_category().message(errno));
+    return read_place(file);
+  } catch (const InputError& cause) {
+    throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));
+  }
+}
+
+}  // namespace warpbrot

@@ -1,0 +1,45 @@
+#include "render/pipeline.h"
+
+#include "core/geometry.h"
+
+namespace warpbrot {
+
+Pipeline::Pipeline(const Recipe& recipe, const Method& method)
+    : method_(method), colours_(recipe.style), centre_grid_(make_grid(recipe.view, method.precision)) {
+  for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
+    layers_.push_back({make_grid(recipe.view, method.precision, offset), {}});
+  }
+}
+
+std::uint64_t Pipeline::samples_per_pixel(bool with_counts) const {
+  return layers_.size() + (with_counts && layers_.size() > 1 ? 1 : 0);
+}
+
+StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres,
+                            Progress& progress) const {
+  Job job{method_, patch, layers_, Colouring{colours_.shader(centre_grid_.limit), rgb}};
+  // A lone sample lies at the centre; several lie around it.
+  if (layers_.size() == 1) job.layers.front().keep = centres;
+  StageTimes times = engine.run(job, progress);
+  if (layers_.size() > 1 && centres.count != nullptr) {
+    times += engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
+  }
+  return times;
+}
+
+Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress) {
+  Image image(recipe.view.width, recipe.view.height);
+  const Pipeline pipeline(recipe, method);
+  progress.begin(whole(recipe.view).size() * pipeline.samples_per_pixel(false));
+  pipeline.render(engine, whole(recipe.view), image.span(), {}, progress);
+  return image;
+}
+
+Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress) {
+  Field field(view.width, view.height, detail);
+  progress.begin(whole(view).size());
+  engine.run({method, whole(view), {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  return field;
+}
+
+}  // namespace warpbrot

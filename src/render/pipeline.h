@@ -1,0 +1,35 @@
+// Recipe to pixels. Any patch of the image gives the same pixels as it has in the whole.
+#pragma once
+
+#include "core/engine.h"
+#include "core/image.h"
+#include "io/recipe.h"
+
+namespace warpbrot {
+
+inline Patch whole(const View& view) {
+  return {0, 0, view.width, view.height};
+}
+
+class Pipeline {
+ public:
+  Pipeline(const Recipe& recipe, const Method& method);
+
+  // The samples that render() takes for each pixel, for Progress::begin.
+  [[nodiscard]] std::uint64_t samples_per_pixel(bool with_counts) const;
+
+  // `centres`, if not empty, receives the field at the centre of each pixel.
+  StageTimes render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres, Progress& progress) const;
+
+ private:
+  Method method_;
+  Colours colours_;
+  Grid centre_grid_;
+  std::vector<Layer> layers_;
+};
+
+// Conveniences for whole pictures that fit in memory.
+Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress);
+Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress);
+
+}  // namespace warpbrot

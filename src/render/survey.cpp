@@ -1,0 +1,91 @@
+#include "render/survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "core/geometry.h"
+#include "core/stopwatch.h"
+#include "core/tiling.h"
+
+namespace warpbrot {
+namespace {
+
+// About `samples` pixels, evenly spread.
+Patch sparse_patch(const View& view, double samples) {
+  const double pixels = static_cast<double>(view.width) * view.height;
+  const double along_a_strip = std::max(view.width, view.height) / samples;
+  const int stride = std::max(1, static_cast<int>(std::max(std::sqrt(pixels / samples), along_a_strip)));
+  const int x = (view.width - 1) % stride / 2;
+  const int y = (view.height - 1) % stride / 2;
+  return {x, y, divide_up(view.width - x, stride), divide_up(view.height - y, stride), stride};
+}
+
+Field sample(const View& view, const Patch& patch, const Method& method, Detail detail, Engine& engine, Progress& progress) {
+  Field field(patch.width, patch.height, detail);
+  progress.begin(patch.size());
+  engine.run({method, patch, {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  return field;
+}
+
+// In rising order.
+std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method, Engine& engine, Progress& progress) {
+  auto counts = sample(view, sparse_patch(view, samples), method, Detail::counts, engine, progress).count;
+  std::erase(counts, view.iterations);
+  std::sort(counts.begin(), counts.end());
+  return counts;
+}
+
+// Up to the next of 1, 2, 5, 10, 20, ...
+std::uint64_t round_number(std::uint64_t at_least) {
+  for (std::uint64_t power = 1;; power *= 10) {
+    for (const std::uint64_t factor : {1, 2, 5}) {
+      if (factor * power >= at_least) return factor * power;
+    }
+  }
+}
+
+}  // namespace
+
+std::uint64_t automatic_iterations(View view, const Method& method, Engine& engine, Progress& progress) {
+  constexpr std::uint64_t least = 1000;
+  constexpr std::uint64_t patience = 1 << 24;  // for a view in which nothing escapes
+  constexpr std::uint64_t growth = 4;
+  constexpr double samples = 4096;
+  constexpr std::size_t stragglers = 2;  // of those samples: a twentieth of a percent
+
+  view.iterations = growth * least;
+  while (escape_counts(view, samples / 16, method, engine, progress).empty() && view.iterations < patience) {
+    view.iterations *= growth;
+  }
+  for (;; view.iterations *= growth) {
+    const auto counts = escape_counts(view, samples, method, engine, progress);
+    if (counts.empty()) return least;
+    const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
+    if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
+      return std::clamp(round_number(needed + needed / 2), least, limits::iterations);
+    }
+  }
+}
+
+double estimate_cpu_seconds(const View& view, const Method& method, Detail detail, cpu::CpuEngine& engine) {
+  constexpr auto patience = std::chrono::milliseconds(30);
+  const double pixels = static_cast<double>(view.width) * view.height;
+  // Enough to keep every thread's vectors full, and a small part of the real work.
+  const Patch patch = sparse_patch(view, std::min(pixels / 16, 2048.0 * engine.pool().size()) + 1);
+
+  Progress progress;
+  auto trial = std::async(std::launch::async, [&] {
+    const Stopwatch clock;
+    sample(view, patch, method, detail, engine, progress);
+    return clock.ms() / 1000;
+  });
+  const double scale = pixels / static_cast<double>(patch.size());
+  if (trial.wait_for(patience) == std::future_status::ready) return trial.get() * scale;
+  const double share_done = std::max(progress.fraction(), 1e-3);
+  progress.cancel();
+  trial.wait();
+  return std::chrono::duration<double>(patience).count() * scale / share_done;
+}
+
+}  // namespace warpbrot
