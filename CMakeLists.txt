@@ -2,7 +2,10 @@ cmake_minimum_required(VERSION 3.22)
 project(warpbrot VERSION 0.1.0 DESCRIPTION "Mandelbrot renderer and warp-divergence lab" LANGUAGES CXX)
 
 option(WARPBROT_CUDA "Build the CUDA back end if nvcc is found" ON)
-option(WARPBROT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(GTest QUIET)
+endif()
+option(WARPBROT_TESTS "Build the tests" ${GTest_FOUND})
 option(WARPBROT_WERROR "Treat compiler warnings as errors" OFF)
 set(WARPBROT_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

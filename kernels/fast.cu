@@ -40,8 +40,8 @@ enum class Outcome { running, near_end, interior, left_early };
 // Untested stretches, until the pixel nears its escape or the end of the pass. A warp with fewer than
 // `fewest_lanes` still running leaves early, since its pixels are better off in the queue.
 template <int Steps, bool Shortcuts, typename W>
-__device__ Outcome run_stretches(const W& work, typename W::Pixel& pixel, typename W::Probe& probe, Outcome outcome,
-                                 int fewest_lanes) {
+__device__ Outcome run_stretches(const W& work, typename W::Pixel& pixel, typename W::Probe& probe,
+                                 Outcome outcome, int fewest_lanes) {
   CycleWatch<typename W::Number> watch;
   const int last_start = work.steps - Steps;
   while (probe.stays(outcome == Outcome::running && pixel.n <= last_start, Steps)) {
@@ -82,7 +82,8 @@ __global__ void WARPBROT_MOST_REGISTERS((first_registers<Shortcuts, W>))
   Outcome outcome = Shortcuts && in_main_bulbs(pixel.c) ? Outcome::interior : Outcome::running;
   step_and_test(work, pixel, probe, outcome == Outcome::running ? opening_steps : 0);
   if (!work.inside(pixel.z)) outcome = Outcome::near_end;
-  finish(work, pixel, probe, run_stretches<deferred_steps, Shortcuts>(work, pixel, probe, outcome, fewest_lanes));
+  finish(work, pixel, probe,
+         run_stretches<deferred_steps, Shortcuts>(work, pixel, probe, outcome, fewest_lanes));
 }
 
 constexpr int later_block_threads = 1024;
@@ -118,8 +119,8 @@ cudaError_t launch_fast(const Pass& pass) {
     const int opening_steps = pass.steps % deferred_steps;
     const bool only_pass = static_cast<std::uint64_t>(pass.steps) == pass.grid.limit;
     const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : warp_size / 4;
-    return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream, work,
-                  opening_steps, fewest_lanes);
+    return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream,
+                  work, opening_steps, fewest_lanes);
   });
 }
 

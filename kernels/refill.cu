@@ -79,7 +79,8 @@ cudaError_t launch_refill(const Pass& pass) {
   // Whole warps only, whatever shape was asked for: all 32 lanes vote.
   constexpr unsigned threads = info(Kernel::refill).block.threads();
   const Geometry each = thread_each(pass.most_pixels, threads);
-  const unsigned resident_blocks = pass.multiprocessors * refill_warps_per_multiprocessor * warp_size / threads;
+  const unsigned resident_blocks =
+      pass.multiprocessors * refill_warps_per_multiprocessor * warp_size / threads;
   const Geometry persistent{dim3(std::min(each.blocks.x, resident_blocks)), each.threads};
   return with_work(pass, [&]<typename W>(const W& work) {
     const cudaError_t error = launch(refill<W>, persistent, pass.stream, work);

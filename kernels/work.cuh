@@ -66,15 +66,14 @@ class Work {
 
   [[nodiscard]] __device__ Pixel queued(unsigned index) const {
     const Survivor<T, Slope> survivor = queue_[index];
-    return {survivor.z, sampler.point(survivor.column, survivor.row), survivor.column, survivor.row, survivor.steps};
+    return {survivor.z, sampler.point(survivor.column, survivor.row), survivor.column, survivor.row,
+            survivor.steps};
   }
 
   // Leaves a pixel, part-way through this pass, where `queued` finds it.
   __device__ void park(unsigned index, const Pixel& pixel) const { queue_[index] = packed(pixel, pixel.n); }
 
-  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const {
-    return stepped(z, c, sampler.pixel);
-  }
+  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped(z, c, sampler.pixel); }
 
   [[nodiscard]] __device__ bool inside(Z z) const { return within(z, sampler.squared_radius); }
 
@@ -90,7 +89,8 @@ class Work {
   }
 
   __device__ void record(const Pixel& pixel, std::uint64_t count) const {
-    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, sampler, pixel.z, count);
+    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, sampler, pixel.z,
+                     count);
   }
 
  private:
@@ -101,7 +101,8 @@ class Work {
   }
 
   __device__ static Survivor<T, Slope> packed(const Pixel& pixel, int steps_taken) {
-    return {pixel.z, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row), steps_taken};
+    return {pixel.z, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row),
+            steps_taken};
   }
 
   FieldSpan field_;
@@ -123,8 +124,11 @@ cudaError_t with_work(const Pass& pass, Start start) {
 
 inline Geometry thread_per_pixel(const Pass& pass) {
   const dim3 threads(pass.block.width, pass.block.height);
-  if (pass.queue_length != nullptr) return {thread_each(pass.most_pixels, pass.block.threads()).blocks, threads};
-  return {dim3(divide_up(pass.patch.width, pass.block.width), divide_up(pass.patch.height, pass.block.height)), threads};
+  if (pass.queue_length != nullptr)
+    return {thread_each(pass.most_pixels, pass.block.threads()).blocks, threads};
+  return {
+      dim3(divide_up(pass.patch.width, pass.block.width), divide_up(pass.patch.height, pass.block.height)),
+      threads};
 }
 
 }  // namespace warpbrot::kernels

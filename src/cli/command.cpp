@@ -11,7 +11,8 @@ namespace warpbrot::cli {
 namespace {
 
 CLI::Option* add_option(CLI::App& app, const Option& option) {
-  if (bool* const* flag = std::get_if<bool*>(&option.target)) return app.add_flag(option.names, **flag, option.help);
+  if (bool* const* flag = std::get_if<bool*>(&option.target))
+    return app.add_flag(option.names, **flag, option.help);
   if (Text* const* text = std::get_if<Text*>(&option.target)) {
     auto* added = app.add_option_function<std::string>(
         option.names, [target = *text](const std::string& value) { *target = value; }, option.help);
@@ -27,23 +28,28 @@ void declare(CLI::App& app, const Command& command) {
     add_option(app, option)->option_text(option.value_name)->group(option.group);
   }
   if (!command.subcommands.empty()) app.require_subcommand(0, 1);
-  for (const Command& subcommand : command.subcommands) declare(*app.add_subcommand(subcommand.name, subcommand.help), subcommand);
+  for (const Command& subcommand : command.subcommands)
+    declare(*app.add_subcommand(subcommand.name, subcommand.help), subcommand);
 }
 
 void run_chosen(const CLI::App& app, const Command& command, const std::string& path) {
   for (const std::string& extra : app.remaining()) {
     if (extra == "--") continue;
     if (!command.run && !extra.starts_with('-')) {
-      throw InputError(fmt::format("unknown command {}: choose from {}", in_quotes(extra), names_in(command.subcommands)));
+      throw InputError(
+          fmt::format("unknown command {}: choose from {}", in_quotes(extra), names_in(command.subcommands)));
     }
-    throw InputError(fmt::format("{} {}: see '{} --help'", extra.starts_with('-') ? "unknown option" : "unexpected argument", in_quotes(extra), path));
+    throw InputError(fmt::format("{} {}: see '{} --help'",
+                                 extra.starts_with('-') ? "unknown option" : "unexpected argument",
+                                 in_quotes(extra), path));
   }
   for (const Command& subcommand : command.subcommands) {
     const CLI::App& parsed = *app.get_subcommand(subcommand.name);
     if (parsed.parsed()) return run_chosen(parsed, subcommand, path + " " + subcommand.name);
   }
   if (!command.run) {
-    throw InputError(fmt::format("name a command ({}), or see '{} --help'", names_in(command.subcommands), path));
+    throw InputError(
+        fmt::format("name a command ({}), or see '{} --help'", names_in(command.subcommands), path));
   }
   for (const Option& option : command.options) {
     const std::string name(split(option.names, ',').front());
@@ -67,7 +73,9 @@ void dispatch(const Command& root, int argc, const char* const* argv) {
     return;
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string_view message = error.what();
-    throw InputError(message.ends_with("missing") ? fmt::format("{} needs a value", split(message, ':').front()) : error.what());
+    throw InputError(message.ends_with("missing")
+                         ? fmt::format("{} needs a value", split(message, ':').front())
+                         : error.what());
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());
   }

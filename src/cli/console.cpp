@@ -104,7 +104,8 @@ void ProgressBar::draw_until_stopped(const Progress& progress, const std::string
     }
     previous = fraction;
     const double gained = fraction - first_fraction;
-    const std::string time_left = gained > 0.005 ? duration_text(std::ceil(clock.ms() / 1000 * (1 - fraction) / gained)) + " left" : "";
+    const std::string time_left =
+        gained > 0.005 ? duration_text(std::ceil(clock.ms() / 1000 * (1 - fraction) / gained)) + " left" : "";
     to_standard_error(fmt::format("{}{} [{:<{}}] {:3.0f}%  {}", clear_line, label,
                                   std::string(static_cast<std::size_t>(fraction * bar_width), '#'), bar_width,
                                   std::floor(100 * fraction), fraction < 1 ? time_left : ""));

@@ -75,7 +75,8 @@ void ColourFlags::apply(Recipe& recipe) const {
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
     if (settings[i]) {
-      recipe.style.*setting.member = parse_real(*settings[i], fmt::format("--{}", setting.name), setting.low, setting.high);
+      recipe.style.*setting.member =
+          parse_real(*settings[i], fmt::format("--{}", setting.name), setting.low, setting.high);
     }
   }
 }
@@ -88,9 +89,10 @@ Options EngineFlags::hardware_options() {
 
 Options EngineFlags::options() {
   return hardware_options() +
-         in_group("Engine", {{"--precision", &precision, "NAME", fmt::format("auto, {} (auto)", names_in(precisions))},
-                             {"--kernel", &kernel, "NAME", names_in(kernel_table)},
-                             {"--no-shortcuts", &no_shortcuts, "", "iterate interior points to the limit"}});
+         in_group("Engine",
+                  {{"--precision", &precision, "NAME", fmt::format("auto, {} (auto)", names_in(precisions))},
+                   {"--kernel", &kernel, "NAME", names_in(kernel_table)},
+                   {"--no-shortcuts", &no_shortcuts, "", "iterate interior points to the limit"}});
 }
 
 EngineOptions EngineFlags::read() const {

@@ -1,2 +1,6 @@
 #include "cli/commands.h"
-namespace warpbrot::cli { Command profile_command() { return {"profile","",{},[]{},{}}; } }
+namespace warpbrot::cli {
+Command profile_command() {
+  return {"profile", "", {}, [] {}, {}};
+}
+}  // namespace warpbrot::cli

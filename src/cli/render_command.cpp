@@ -32,8 +32,10 @@ struct Times {
 
 void refuse_other_formats(const std::filesystem::path& output) {
   const std::string extension = lower_case(output.extension().string());
-  for (const char* other : {".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".exr", ".ppm", ".svg", ".pdf", ".mp4"}) {
-    if (extension == other) throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
+  for (const char* other :
+       {".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".exr", ".ppm", ".svg", ".pdf", ".mp4"}) {
+    if (extension == other)
+      throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
   }
 }
 
@@ -44,7 +46,8 @@ void refuse_what_cannot_fit(const View& view, bool with_counts) {
                  fmt::format("a {}x{} picture", view.width, view.height));
 }
 
-std::string json_report(const RenderFlags& flags, const Recipe& recipe, const Plan& plan, const Times& times) {
+std::string json_report(const RenderFlags& flags, const Recipe& recipe, const Plan& plan,
+                        const Times& times) {
   const bool on_gpu = plan.engine->backend() == Backend::cuda;
   const auto gpu_only = [on_gpu](double ms) { return on_gpu ? lab::Value(ms) : lab::Value(); };
   lab::Facts facts{{"schema", 1},
@@ -91,7 +94,8 @@ void render(const RenderFlags& flags) {
   }
   const Plan plan = make_plan(recipe, options);
   for (const std::string& warning : plan.warnings) warn(warning);
-  if (!options.required_backend()) note(fmt::format("using {}: {}", name_of(plan.engine->backend()), plan.reason));
+  if (!options.required_backend())
+    note(fmt::format("using {}: {}", name_of(plan.engine->backend()), plan.reason));
   times.plan_ms = stage.lap_ms();
 
   Image image(view.width, view.height);
@@ -116,22 +120,28 @@ void render(const RenderFlags& flags) {
   outputs.commit();
 
   if (outputs.uses_standard_output()) return;
-  print_result(fmt::format("{}: {}x{}, {} iterations, {} {} on {} ({}), {}\n", *flags.output, view.width, view.height,
-                           view.iterations, info(plan.method.kernel).name, info(plan.method.precision).name,
-                           name_of(plan.engine->backend()), plan.engine->description(), duration_text(total.ms() / 1000)));
+  print_result(fmt::format("{}: {}x{}, {} iterations, {} {} on {} ({}), {}\n", *flags.output, view.width,
+                           view.height, view.iterations, info(plan.method.kernel).name,
+                           info(plan.method.precision).name, name_of(plan.engine->backend()),
+                           plan.engine->description(), duration_text(total.ms() / 1000)));
 }
 
 }  // namespace
 
 Command render_command() {
   const auto flags = std::make_shared<RenderFlags>();
-  const Options own{PictureFlags::place_option(flags->place),
-                    {"-o,--output", &flags->output, "FILE.png", "the picture, which carries its own view and colours", "Options", true},
-                    {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
-                    {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"}};
+  const Options own{
+      PictureFlags::place_option(flags->place),
+      {"-o,--output", &flags->output, "FILE.png", "the picture, which carries its own view and colours",
+       "Options", true},
+      {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
+      {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"}};
   PictureFlags& picture = flags->picture;
-  return {"render", "Draw a place to a PNG file", own + picture.view.options() + picture.colour.options() + picture.engine.options(),
-          [flags] { render(*flags); }, {}};
+  return {"render",
+          "Draw a place to a PNG file",
+          own + picture.view.options() + picture.colour.options() + picture.engine.options(),
+          [flags] { render(*flags); },
+          {}};
 }
 
 }  // namespace warpbrot::cli

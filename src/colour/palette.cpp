@@ -23,7 +23,8 @@ constexpr Matrix cones_to_rgb{{{4.0767416621, -3.3077115913, 0.2309699292},
 
 Triple times(const Matrix& matrix, const Triple& v) {
   Triple result{};
-  for (std::size_t row = 0; row < 3; ++row) result[row] = matrix[row][0] * v[0] + matrix[row][1] * v[1] + matrix[row][2] * v[2];
+  for (std::size_t row = 0; row < 3; ++row)
+    result[row] = matrix[row][0] * v[0] + matrix[row][1] * v[1] + matrix[row][2] * v[2];
   return result;
 }
 
@@ -37,7 +38,9 @@ Triple perceptual(std::uint32_t rgb) {
 // Passes through b and c with no kink, which the eye would see as a band. Its slope is zero at a peak,
 // so it never overshoots (Fritsch and Butland's monotone cubic).
 double blend(double a, double b, double c, double d, double t) {
-  const auto slope = [](double before, double after) { return before * after > 0 ? 2 * before * after / (before + after) : 0; };
+  const auto slope = [](double before, double after) {
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+  };
   const double rise = c - b;
   const double start = slope(b - a, rise);
   const double end = slope(rise, d - c);
@@ -48,14 +51,15 @@ double blend(double a, double b, double c, double d, double t) {
 
 const std::vector<Palette>& builtin_palettes() {
   static const std::vector<Palette> palettes{
-      {"sapphire", {0xfff3d6, 0xffb43c, 0xd4541e, 0x5c1e4a, 0x141c55, 0x174a9e, 0x2f9bd8, 0xa8e6f0}},
-      {"ember", {0xffe9a8, 0xffa62b, 0xe0431b, 0x7c1a24, 0x2b1020, 0x6e1e3a, 0xc8452c, 0xf79d4a}},
-      {"lagoon", {0xf6f1d1, 0xf2c078, 0xe07a5f, 0x4a3a63, 0x0b2f4a, 0x0e6b78, 0x24ae9c, 0x9fe3c0}},
-      {"orchid", {0xffe8f0, 0xff9ec4, 0xd94a9a, 0x7a2a8c, 0x231650, 0x4a3aa8, 0x8a7ae6, 0xcfc4ff}},
-      {"forest", {0xf7efc0, 0xd9a441, 0x9a5426, 0x45291e, 0x12302a, 0x1f6b45, 0x62a844, 0xc2dc78}},
+      {"sapphire", {0xfff3d6, 0xffb43c, 0xd4541e, 0x7c2a58, 0x23307c, 0x1c58b0, 0x2f9bd8, 0xa8e6f0}},
+      {"ember", {0xffe9a8, 0xffa62b, 0xe0431b, 0x962028, 0x541832, 0x8a2444, 0xc8452c, 0xf79d4a}},
+      {"lagoon", {0xf6f1d1, 0xf2c078, 0xe07a5f, 0x6a4a7a, 0x17466a, 0x107a86, 0x24ae9c, 0x9fe3c0}},
+      {"orchid", {0xffe8f0, 0xff9ec4, 0xd94a9a, 0x8a329c, 0x3c2678, 0x5444b8, 0x8a7ae6, 0xcfc4ff}},
+      {"forest", {0xf7efc0, 0xd9a441, 0x9a5426, 0x5e3c26, 0x20483a, 0x24764a, 0x62a844, 0xc2dc78}},
       {"prism", {0xffe45c, 0xff9a3c, 0xf2485c, 0xb23cc4, 0x4a4ee0, 0x2a9df0, 0x2ed6b0, 0x8ee85a}},
-      // Lightness and the blue-yellow axis alone tell its colours apart, so red-green colour blindness loses nothing.
-      {"beacon", {0xfff6c8, 0xf0cc48, 0xa8903a, 0x4c4c50, 0x0a2452, 0x1c54a4, 0x5c96e0, 0xbcd6f6}},
+      // Lightness and the blue-yellow axis alone tell its colours apart, so red-green colour blindness loses
+      // nothing.
+      {"beacon", {0xfff6c8, 0xf0cc48, 0xa8903a, 0x5c5c60, 0x16346c, 0x1c54a4, 0x5c96e0, 0xbcd6f6}},
       {"silver", {0xf8f8f8, 0xc4c4c4, 0x868686, 0x505050, 0x383838, 0x606060, 0x9c9c9c, 0xd4d4d4}},
   };
   return palettes;
@@ -73,14 +77,17 @@ std::vector<float> palette_planes(const Palette& palette) {
   for (std::size_t entry = 0; entry < palette_entries; ++entry) {
     const std::size_t first = entry * keys.size() / palette_entries;
     const double t = static_cast<double>(entry * keys.size() % palette_entries) / palette_entries;
-    const auto key = [&](std::size_t step) -> const Triple& { return keys[(first + keys.size() + step - 1) % keys.size()]; };
+    const auto key = [&](std::size_t step) -> const Triple& {
+      return keys[(first + keys.size() + step - 1) % keys.size()];
+    };
     Triple cones{};
     for (std::size_t i = 0; i < 3; ++i) {
       const double root = blend(key(0)[i], key(1)[i], key(2)[i], key(3)[i], t);
       cones[i] = root * root * root;
     }
     const Triple rgb = times(cones_to_rgb, cones);
-    for (std::size_t i = 0; i < 3; ++i) planes[i * palette_entries + entry] = static_cast<float>(std::clamp(rgb[i], 0.0, 1.0));
+    for (std::size_t i = 0; i < 3; ++i)
+      planes[i * palette_entries + entry] = static_cast<float>(std::clamp(rgb[i], 0.0, 1.0));
   }
   return planes;
 }

@@ -8,7 +8,7 @@ namespace warpbrot {
 Colours::Colours(const Style& style) : style_(style), planes_(palette_planes(style.palette)) {}
 
 Shader Colours::shader(std::uint64_t limit) const {
-  constexpr double pixels_per_edge_unit = 0.3;
+  constexpr double pixels_per_edge_unit = 0.2;
   const double angle = style_.light_angle * std::numbers::pi / 180;
   return {.palette = planes_.data(),
           .limit = limit,

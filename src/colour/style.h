@@ -34,7 +34,8 @@ constexpr std::array<StyleSetting, 5> style_settings{{
     {"offset", &Style::offset, -1e6, 1e6, "shifts the palette, in turns"},
     {"edges", &Style::edges, 0, 100, "width of the dark outline of the set; 0 for none"},
     {"light", &Style::light, 0, 1, "strength of the slope lighting; 0 for flat colour"},
-    {"light-angle", &Style::light_angle, -360, 360, "where the light comes from, in degrees anticlockwise from the right"},
+    {"light-angle", &Style::light_angle, -360, 360,
+     "where the light comes from, in degrees anticlockwise from the right"},
 }};
 
 // Owns the table that its shaders point to.

@@ -54,7 +54,8 @@ Decimal::Decimal(std::string_view text, std::string_view what) : text_(with_asci
     if (digits.empty()) reject(text, what);
     for (const char digit : digits) power = std::min(power * 10 + (digit - '0'), max_exponent + 1);
     if (power > max_exponent) {
-      throw InputError(fmt::format("{} {} has an exponent past the limit of {}", what, in_quotes(text), max_exponent));
+      throw InputError(
+          fmt::format("{} {} has an exponent past the limit of {}", what, in_quotes(text), max_exponent));
     }
     if (negative) power = -power;
   }
@@ -92,12 +93,14 @@ double parse_real(std::string_view text, std::string_view what, double low, doub
   return value;
 }
 
-std::uint64_t parse_whole(std::string_view text, std::string_view what, std::uint64_t low, std::uint64_t high) {
+std::uint64_t parse_whole(std::string_view text, std::string_view what, std::uint64_t low,
+                          std::uint64_t high) {
   const Decimal number(text, what);
   // Every limit in the program is below 2^53, where doubles hold whole numbers exactly.
   const double value = number.to_double();
   if (!number.is_whole() || value < static_cast<double>(low) || value > static_cast<double>(high)) {
-    throw InputError(fmt::format("{} must be a whole number from {} to {}, not {}", what, low, high, in_quotes(text)));
+    throw InputError(
+        fmt::format("{} must be a whole number from {} to {}, not {}", what, low, high, in_quotes(text)));
   }
   return static_cast<std::uint64_t>(value);
 }

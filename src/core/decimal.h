@@ -37,6 +37,7 @@ class Decimal {
 
 // Both throw InputError unless the value lies in [low, high]. "1e6" is a whole number.
 double parse_real(std::string_view text, std::string_view what, double low, double high);
-std::uint64_t parse_whole(std::string_view text, std::string_view what, std::uint64_t low, std::uint64_t high);
+std::uint64_t parse_whole(std::string_view text, std::string_view what, std::uint64_t low,
+                          std::uint64_t high);
 
 }  // namespace warpbrot

@@ -35,8 +35,8 @@ WARPBROT_SHARED Complex<float> distance_vector(Orbit<T, true> z, const Sampler<T
 
 // Writes all that the field has room for about a finished orbit.
 template <typename T, bool Slope>
-WARPBROT_SHARED void record(const FieldSpan& field, std::size_t at, const Sampler<T>& sampler, Orbit<T, Slope> z,
-                            std::uint64_t count) {
+WARPBROT_SHARED void record(const FieldSpan& field, std::size_t at, const Sampler<T>& sampler,
+                            Orbit<T, Slope> z, std::uint64_t count) {
   const bool escaped = count != sampler.limit;
   field.count[at] = count;
   if (field.fraction != nullptr) field.fraction[at] = escaped ? smooth_fraction(z, sampler) : 0;

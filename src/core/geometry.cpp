@@ -56,15 +56,16 @@ Grid make_grid(const View& view, Precision precision, PixelOffset offset) {
       view, {origin_x + 0.5 - view.width / 2.0 + offset.x, origin_y + 0.5 - view.height / 2.0 + offset.y});
   const BigComplex column = plane_offset(view, {1, 0});
   const BigComplex row = plane_offset(view, {0, 1});
-  return {
-      .re = make_coordinate(BigFloat(view.re, working_bits) + to_origin.re, column.re, row.re, view, precision),
-      .im = make_coordinate(BigFloat(view.im, working_bits) + to_origin.im, column.im, row.im, view, precision),
-      .pixel = {column.re.to_double(), column.im.to_double()},
-      .origin_x = origin_x,
-      .origin_y = origin_y,
-      .mirrored = view.flip,
-      .limit = view.iterations,
-      .escape_radius = view.escape_radius};
+  return {.re = make_coordinate(BigFloat(view.re, working_bits) + to_origin.re, column.re, row.re, view,
+                                precision),
+          .im = make_coordinate(BigFloat(view.im, working_bits) + to_origin.im, column.im, row.im, view,
+                                precision),
+          .pixel = {column.re.to_double(), column.im.to_double()},
+          .origin_x = origin_x,
+          .origin_y = origin_y,
+          .mirrored = view.flip,
+          .limit = view.iterations,
+          .escape_radius = view.escape_radius};
 }
 
 std::vector<PixelOffset> sample_offsets(int samples) {

@@ -17,7 +17,9 @@ struct Image {
   Image(int columns, int rows) : width(columns), height(rows), rgb(std::size_t{3} * columns * rows) {}
 
   [[nodiscard]] RgbSpan span() { return {rgb.data(), std::size_t{3} * width}; }
-  [[nodiscard]] const std::uint8_t* at(int x, int y) const { return &rgb[3 * (static_cast<std::size_t>(y) * width + x)]; }
+  [[nodiscard]] const std::uint8_t* at(int x, int y) const {
+    return &rgb[3 * (static_cast<std::size_t>(y) * width + x)];
+  }
   bool operator==(const Image&) const = default;
 };
 

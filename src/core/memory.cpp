@@ -53,7 +53,8 @@ void require_memory(double bytes, std::string_view what) {
   if (bytes <= always_fits) return;
   const double available = available_memory();
   if (bytes > available) {
-    throw InputError(fmt::format("{} needs {} of memory, and {} is available", what, bytes_text(bytes), bytes_text(available)));
+    throw InputError(fmt::format("{} needs {} of memory, and {} is available", what, bytes_text(bytes),
+                                 bytes_text(available)));
   }
 }
 

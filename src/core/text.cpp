@@ -45,7 +45,8 @@ std::string duration_text(double seconds) {
   if (seconds < 59.5) return fmt::format("{:.{}f} s", seconds, seconds < 9.95 ? 1 : 0);
   const double whole = std::round(seconds);
   if (whole < 3600) return fmt::format("{:.0f} min {:.0f} s", std::floor(whole / 60), std::fmod(whole, 60));
-  return fmt::format("{:.0f} h {:.0f} min", std::floor(whole / 3600), std::floor(std::fmod(whole, 3600) / 60));
+  return fmt::format("{:.0f} h {:.0f} min", std::floor(whole / 3600),
+                     std::floor(std::fmod(whole, 3600) / 60));
 }
 
 }  // namespace warpbrot

@@ -39,7 +39,8 @@ const typename Table::value_type* find_named(const Table& table, std::string_vie
 template <typename Table>
 const typename Table::value_type& named(const Table& table, std::string_view name, std::string_view what) {
   if (const auto* entry = find_named(table, name)) return *entry;
-  throw InputError("unknown " + std::string(what) + " " + in_quotes(name) + ": choose from " + names_in(table));
+  throw InputError("unknown " + std::string(what) + " " + in_quotes(name) + ": choose from " +
+                   names_in(table));
 }
 
 }  // namespace warpbrot

@@ -20,8 +20,10 @@ Decimal parse_coordinate(std::string_view text, std::string_view what) {
 
 Decimal parse_zoom(std::string_view text, std::string_view what) {
   Decimal value(text, what);
-  if (!value.is_positive()) throw InputError(fmt::format("{} must be above 0, not {}", what, in_quotes(text)));
-  if (value.above_power_of_ten(limits::zoom_power_of_ten) || value.below_power_of_ten(-limits::far_power_of_ten)) {
+  if (!value.is_positive())
+    throw InputError(fmt::format("{} must be above 0, not {}", what, in_quotes(text)));
+  if (value.above_power_of_ten(limits::zoom_power_of_ten) ||
+      value.below_power_of_ten(-limits::far_power_of_ten)) {
     throw InputError(fmt::format("{} {} is outside the limits of 1e-{} and 1e{}", what, in_quotes(text),
                                  limits::far_power_of_ten, limits::zoom_power_of_ten));
   }
@@ -32,7 +34,8 @@ Size parse_size(std::string_view text, std::string_view what) {
   const std::string plain = replaced(lower_case(text), "\xc3\x97", "x");  // the multiplication sign
   const auto sides = split(plain, 'x');
   if (sides.size() != 2) {
-    throw InputError(fmt::format("{} must be WIDTHxHEIGHT, such as 1920x1080, not {}", what, in_quotes(text)));
+    throw InputError(
+        fmt::format("{} must be WIDTHxHEIGHT, such as 1920x1080, not {}", what, in_quotes(text)));
   }
   const auto side = [&](std::string_view part, std::string_view name) {
     return static_cast<int>(parse_whole(part, fmt::format("the {} in {}", name, what), 1, limits::side));

@@ -15,7 +15,8 @@ namespace {
 // Nearly square chunks, since close pixels finish together; smaller ones if some threads would go without.
 Tiling chunks_of(const Patch& patch, int threads) {
   constexpr std::size_t fewest_samples = 64;
-  const auto samples = static_cast<int>(std::clamp<std::size_t>(patch.size() / (std::size_t{4} * threads), fewest_samples, chunk_samples));
+  const auto samples = static_cast<int>(
+      std::clamp<std::size_t>(patch.size() / (std::size_t{4} * threads), fewest_samples, chunk_samples));
   const int height = std::min(patch.height, samples / std::min(patch.width, 64));
   return {patch.width, patch.height, std::min(patch.width, samples / height), height};
 }
@@ -41,7 +42,8 @@ struct CpuEngine::Workspace {
       times.iterate_ms += clock.lap_ms();
       if (!job.colouring) continue;
 
-      add_light(job.colouring->shader, samples, static_cast<int>(patch.size()), &layer == &job.layers.front(), light);
+      add_light(job.colouring->shader, samples, static_cast<int>(patch.size()), &layer == &job.layers.front(),
+                light);
       if (&layer == &job.layers.back()) {
         encode_light(light, static_cast<int>(job.layers.size()), tile.width, tile.height,
                      job.colouring->target.from(tile.column, tile.row));
@@ -75,7 +77,8 @@ StageTimes CpuEngine::run(const Job& job, Progress& progress) {
     if (workspace) totals += std::exchange(workspace->times, {});
   }
   const double wall_ms = wall.ms();
-  const double colour_ms = totals.colour_ms > 0 ? wall_ms * totals.colour_ms / (totals.iterate_ms + totals.colour_ms) : 0;
+  const double colour_ms =
+      totals.colour_ms > 0 ? wall_ms * totals.colour_ms / (totals.iterate_ms + totals.colour_ms) : 0;
   return {wall_ms - colour_ms, colour_ms, 0};
 }
 

@@ -34,7 +34,8 @@ template <typename T, bool Slope>
 void iterate_pixels(const Chunk& chunk) {
   const Sampler<T> sampler(chunk.grid, chunk.patch);
   for (int row = 0; row < chunk.patch.height; ++row) {
-    for (int column = 0; column < chunk.patch.width; ++column) iterate_pixel<T, Slope>(chunk, sampler, column, row);
+    for (int column = 0; column < chunk.patch.width; ++column)
+      iterate_pixel<T, Slope>(chunk, sampler, column, row);
     chunk.progress.advance(chunk.patch.width);
   }
 }

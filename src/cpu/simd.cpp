@@ -28,14 +28,16 @@ constexpr int longest_round = 4096;  // a few milliseconds, which is how long ca
 template <typename T, bool Slope>
 class Batch {
  public:
-  explicit Batch(const Chunk& chunk) : sampler_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
+  explicit Batch(const Chunk& chunk)
+      : sampler_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
 
   void run(const Chunk& chunk) {
     const auto samples = static_cast<int>(chunk.patch.size());
     BatchProgress progress(chunk.progress, samples, sampler_.limit);
     std::uint64_t done = std::min<std::uint64_t>(opening_steps, sampler_.limit);
     start(samples);
-    for (int at = 0; at < samples; at += tested_vectors * width) step_and_test(all_, at, static_cast<int>(done));
+    for (int at = 0; at < samples; at += tested_vectors * width)
+      step_and_test(all_, at, static_cast<int>(done));
     int live = gather_survivors(samples, done);
 
     std::uint64_t next_landmark = 0;
@@ -46,7 +48,8 @@ class Batch {
         std::copy_n(live_.y.data(), live, landmark_y_.data());
         next_landmark = 2 * done;
       }
-      const std::uint64_t stretches = std::clamp<std::uint64_t>(done / 2 / stretch_steps, 1, longest_round / stretch_steps);
+      const std::uint64_t stretches =
+          std::clamp<std::uint64_t>(done / 2 / stretch_steps, 1, longest_round / stretch_steps);
       const auto steps = static_cast<int>(std::min(stretches * stretch_steps, sampler_.limit - done));
       run_round(live, steps);
       live = retire_finished(live, done, steps);
@@ -140,7 +143,8 @@ class Batch {
       z.dx = dx;
     }
     const V c_im = load(&pixels.c_im[at]);
-    const V y = std::is_same_v<T, float> ? mul_add(hn::Mul(z.x, z.y), splat(T(2)), c_im) : mul_add(two_x, z.y, c_im);
+    const V y =
+        std::is_same_v<T, float> ? mul_add(hn::Mul(z.x, z.y), splat(T(2)), c_im) : mul_add(two_x, z.y, c_im);
     z.x = mul_add(z.x, z.x, neg_mul_add(z.y, z.y, load(&pixels.c_re[at])));
     z.y = y;
     return z;
@@ -179,7 +183,8 @@ class Batch {
       Mask<T> any = hn::FirstN(Tag<T>(), 0);
 #pragma GCC unroll 8
       for (int k = 0; k < tested_vectors; ++k) {
-        const Mask<T> active = hn::And(inside(z[k], sampler_.squared_radius), hn::Lt(n[k], splat(static_cast<T>(steps))));
+        const Mask<T> active =
+            hn::And(inside(z[k], sampler_.squared_radius), hn::Lt(n[k], splat(static_cast<T>(steps))));
         z[k] = select(active, step(z[k], pixels, at + k * width), z[k]);
         n[k] = hn::Add(n[k], hn::IfThenElseZero(active, splat(T(1))));
         any = hn::Or(any, active);
@@ -208,12 +213,14 @@ class Batch {
     for (int k = 0; k < deferred_vectors; ++k) {
       const int at = first + k * width;
       V n = load(&live_.n[at]);
-      const Mask<T> kept = hn::And(inside(z[k], sampler_.safe_squared_radius), hn::Eq(n, splat(static_cast<T>(taken))));
+      const Mask<T> kept =
+          hn::And(inside(z[k], sampler_.safe_squared_radius), hn::Eq(n, splat(static_cast<T>(taken))));
       store_z(select(kept, z[k], load_z(live_, at)), live_, at);
       n = hn::IfThenElse(kept, splat(static_cast<T>(taken + stretch_steps)), n);
       if (shortcuts_) {
         // An exact repeat of z is a cycle for ever.
-        const Mask<T> repeats = hn::And(hn::Eq(z[k].x, load(&landmark_x_[at])), hn::Eq(z[k].y, load(&landmark_y_[at])));
+        const Mask<T> repeats =
+            hn::And(hn::Eq(z[k].x, load(&landmark_x_[at])), hn::Eq(z[k].y, load(&landmark_y_[at])));
         n = hn::IfThenElse(hn::And(kept, repeats), splat(parked), n);
       }
       store(n, &live_.n[at]);
@@ -228,7 +235,8 @@ class Batch {
     std::fill_n(&landmark_x_[live], group, T(0));
     std::fill_n(&landmark_y_[live], group, T(0));
     for (int first = 0; first < live; first += group) {
-      for (int taken = 0; taken + stretch_steps <= steps && try_stretch(first, taken);) taken += stretch_steps;
+      for (int taken = 0; taken + stretch_steps <= steps && try_stretch(first, taken);)
+        taken += stretch_steps;
       for (int at = first; at < first + group; at += tested_vectors * width) step_and_test(live_, at, steps);
     }
   }
@@ -308,7 +316,8 @@ class Batch {
 
 template <typename T, bool Slope>
 void run_batch(const Chunk& chunk, void* scratch) {
-  static_assert(sizeof(Batch<T, Slope>) <= SimdScratch::bytes && std::is_trivially_destructible_v<Batch<T, Slope>>);
+  static_assert(sizeof(Batch<T, Slope>) <= SimdScratch::bytes &&
+                std::is_trivially_destructible_v<Batch<T, Slope>>);
   (new (scratch) Batch<T, Slope>(chunk))->run(chunk);
 }
 

@@ -30,7 +30,8 @@ class Buffer {
     if (size <= this->size()) return;
     data_.reset();
     void* data = nullptr;
-    check(Memory::allocate(&data, size * sizeof(T)), "allocating " + std::to_string(size * sizeof(T) >> 20) + " MiB");
+    check(Memory::allocate(&data, size * sizeof(T)),
+          "allocating " + std::to_string(size * sizeof(T) >> 20) + " MiB");
     data_.reset(static_cast<T*>(data));
     size_ = size;
   }

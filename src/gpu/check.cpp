@@ -11,7 +11,8 @@ std::string explain(cudaError_t error, std::string_view doing) {
   // The runtime reports a missing driver as one that is too old.
   const bool no_driver = error == cudaErrorInsufficientDriver && driver_version() == 0;
   if (no_driver || error == cudaErrorStubLibrary) {
-    return "no NVIDIA driver was found: install one (nvidia-smi should then list the GPU), or use --backend cpu";
+    return "no NVIDIA driver was found: install one (nvidia-smi should then list the GPU), or use --backend "
+           "cpu";
   }
   switch (error) {
     case cudaErrorInsufficientDriver:

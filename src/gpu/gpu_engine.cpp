@@ -22,10 +22,12 @@ class GpuEngine final : public Engine {
     if (job.colouring) copy(job.colouring->shader.palette, palette_.data(), palette_.size(), stream_);
 
     const int width = std::min(job.patch.width, kernels::max_patch_side);
-    const Tiling tiling(job.patch.width, job.patch.height, width, std::min(tile_pixels / width, kernels::max_patch_side));
+    const Tiling tiling(job.patch.width, job.patch.height, width,
+                        std::min(tile_pixels / width, kernels::max_patch_side));
     StageTimes times;
     for (std::size_t i = 0; i < tiling.size(); ++i) {
-      for (std::size_t layer = 0; layer < job.layers.size(); ++layer) times += run_layer(job, tiling[i], layer, progress);
+      for (std::size_t layer = 0; layer < job.layers.size(); ++layer)
+        times += run_layer(job, tiling[i], layer, progress);
     }
     return times;
   }
@@ -51,7 +53,8 @@ class GpuEngine final : public Engine {
     });
     if (job.colouring && layer + 1 == job.layers.size()) {
       const RgbSpan target = job.colouring->target.from(tile.column, tile.row);
-      copy_rows(rgb_.data(), 3 * field.pitch, target.pixels, target.pitch, 3 * field.pitch, tile.height, stream_);
+      copy_rows(rgb_.data(), 3 * field.pitch, target.pixels, target.pitch, 3 * field.pitch, tile.height,
+                stream_);
     }
     downloaded_.record(stream_);
     return {iterated_.ms_since(started_), coloured_.ms_since(iterated_), downloaded_.ms_since(coloured_)};

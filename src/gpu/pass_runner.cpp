@@ -34,7 +34,8 @@ cudaError_t launch(const kernels::Pass& pass) {
 
 std::size_t survivor_bytes(Precision precision, Detail detail) {
   return with_number_type(precision, [&]<typename T>(T /*zero*/) {
-    return detail == Detail::distance ? sizeof(kernels::Survivor<T, true>) : sizeof(kernels::Survivor<T, false>);
+    return detail == Detail::distance ? sizeof(kernels::Survivor<T, true>)
+                                      : sizeof(kernels::Survivor<T, false>);
   });
 }
 
@@ -51,7 +52,8 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
   // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
   // bands of rows to the limit in one pass, as long as a band can still fill the GPU.
   const std::uint64_t first_steps = method.kernel == Kernel::fast ? fast_pass_steps(grid, 0) : grid.limit;
-  const auto rows = static_cast<int>(std::min<std::uint64_t>(budget.pixels_for(first_steps) / patch.width, patch.height));
+  const auto rows =
+      static_cast<int>(std::min<std::uint64_t>(budget.pixels_for(first_steps) / patch.width, patch.height));
   const int band_rows = rows == patch.height ? rows : std::max(rows / block.height, 1) * block.height;
   for (auto& queue : queues_) {
     queue.reserve(survivor_bytes(method.precision, field.detail()) * band_rows * patch.width);
@@ -86,7 +88,8 @@ void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Prog
   double queued_share = 0;
   for (std::size_t number = 0; pass.steps_done < limit; ++number) {
     const std::uint64_t left = limit - pass.steps_done;
-    const std::uint64_t wanted = pass.method.kernel == Kernel::fast ? fast_pass_steps(pass.grid, pass.steps_done) : left;
+    const std::uint64_t wanted =
+        pass.method.kernel == Kernel::fast ? fast_pass_steps(pass.grid, pass.steps_done) : left;
 
     // Short passes are queued back to back. Only before a long one is it worth waiting to learn how
     // many pixels are left, and that is also when to report progress and notice a cancellation.

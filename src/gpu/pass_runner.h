@@ -29,7 +29,8 @@ class PassRunner {
                Progress& progress, const PassOptions& options = {});
 
  private:
-  void run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress, const PassOptions& options);
+  void run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
+                  const PassOptions& options);
   kernels::PassCounters* zeroed_counters(std::size_t pass_number);
 
   Device device_;

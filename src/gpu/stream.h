@@ -35,7 +35,9 @@ class Event {
   }
 
   [[nodiscard]] cudaEvent_t get() const { return event_.get(); }
-  void record(const Stream& stream) const { check(cudaEventRecord(get(), stream.get()), "recording an event"); }
+  void record(const Stream& stream) const {
+    check(cudaEventRecord(get(), stream.get()), "recording an event");
+  }
 
   // Waits for this event.
   [[nodiscard]] double ms_since(const Event& earlier) const {

@@ -21,8 +21,9 @@ void write_elements(OutputFile& file, std::span<const T> elements) {
 NpyWriter::NpyWriter(OutputFile& file, const View& view)
     : file_(file), wide_(view.iterations > std::numeric_limits<std::uint32_t>::max()) {
   // Padded so that the data starts at a multiple of 64 bytes; 118 is the length of what follows it.
-  const std::string description = fmt::format("{{'descr': '<u{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                              wide_ ? 8 : 4, view.height, view.width);
+  const std::string description =
+      fmt::format("{{'descr': '<u{}', 'fortran_order': False, 'shape': ({}, {}), }}", wide_ ? 8 : 4,
+                  view.height, view.width);
   file_.write(fmt::format("{}NUMPY{}{}{}{}{:<117}\n", '\x93', '\1', '\0', char{118}, '\0', description));
 }
 

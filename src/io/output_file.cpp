@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 fs::path resolved(fs::path path) {
   std::error_code error;
   constexpr int most_links = 40;
-  for (int i = 0; i < most_links && fs::is_symlink(path, error); ++i) path = path.parent_path() / fs::read_symlink(path, error);
+  for (int i = 0; i < most_links && fs::is_symlink(path, error); ++i)
+    path = path.parent_path() / fs::read_symlink(path, error);
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
   return error ? path : canonical;
 }
@@ -41,7 +42,8 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
 
   standard_output_ = path == "-" || (exists && path != "/dev/null" && is_same_file(STDOUT_FILENO, existing));
   if (standard_output_ || (exists && !S_ISREG(existing.st_mode))) {
-    descriptor_ = standard_output_ ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor_ = standard_output_ ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(path.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail(errno);
     return;
   }

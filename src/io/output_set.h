@@ -20,13 +20,15 @@ class OutputSet {
     for (const OutputFile& other : files_) {
       const bool same = file.target().empty() ? file.is_standard_output() && other.is_standard_output()
                                               : file.target() == other.target();
-      if (same && &other != &file) throw InputError("two outputs would both be written to " + in_quotes(*path));
+      if (same && &other != &file)
+        throw InputError("two outputs would both be written to " + in_quotes(*path));
     }
     return &file;
   }
 
   [[nodiscard]] bool uses_standard_output() const {
-    return std::any_of(files_.begin(), files_.end(), [](const OutputFile& file) { return file.is_standard_output(); });
+    return std::any_of(files_.begin(), files_.end(),
+                       [](const OutputFile& file) { return file.is_standard_output(); });
   }
 
   void commit() {

@@ -31,7 +31,8 @@ Place load_place(const std::string& name_or_path) {
   }
   std::error_code error;
   if (!std::filesystem::exists(name_or_path, error)) {
-    throw InputError(fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
+    throw InputError(
+        fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
   }
   try {
     if (std::filesystem::is_directory(name_or_path, error)) throw InputError("it is a folder");

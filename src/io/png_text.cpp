@@ -15,7 +15,8 @@ constexpr const char* too_much_text = "its text is past the limit of 16 MiB";
 constexpr const char* damaged_text = "a text chunk in the PNG is damaged";
 
 std::string big_endian(std::size_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8), static_cast<char>(value)};
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
 }
 
 std::uint32_t from_big_endian(std::string_view bytes) {
@@ -42,7 +43,8 @@ std::string inflated(std::string_view compressed) {
   for (std::size_t room = 4096; room <= max_text_bytes; room *= 4) {
     std::string text(room, '\0');
     std::size_t size = 0;
-    const auto result = libdeflate_zlib_decompress(decompressor.get(), compressed.data(), compressed.size(), text.data(), room, &size);
+    const auto result = libdeflate_zlib_decompress(decompressor.get(), compressed.data(), compressed.size(),
+                                                   text.data(), room, &size);
     if (result == LIBDEFLATE_SUCCESS) return text.substr(0, size);
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE) throw InputError(damaged_text);
   }

@@ -20,7 +20,8 @@ unsigned char* compress_for_stb(unsigned char* data, int size, int* compressed_s
   const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
   auto* const compressed = static_cast<unsigned char*>(std::malloc(room));
   if (compressed == nullptr) return nullptr;
-  *compressed_size = static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, compressed, room));
+  *compressed_size =
+      static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, compressed, room));
   return compressed;
 }
 
@@ -48,7 +49,8 @@ void fix_filter() {
 void require_png_fits(int width, int height) {
   constexpr std::int64_t most_bytes = INT_MAX - INT_MAX / 64;  // incompressible data grows a little
   if ((std::int64_t{3} * width + 1) * height > most_bytes) {
-    throw InputError(fmt::format("{}x{} is past the limit of {} million pixels in one PNG", width, height, most_bytes / 3'000'000));
+    throw InputError(fmt::format("{}x{} is past the limit of {} million pixels in one PNG", width, height,
+                                 most_bytes / 3'000'000));
   }
 }
 

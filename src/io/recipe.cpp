@@ -18,7 +18,8 @@ std::string key_of(const StyleSetting& setting) {
 
 const Json& member(const Json& object, const std::string& key, bool (Json::*is_right_kind)() const) {
   if (!object.contains(key)) throw InputError(fmt::format("its location has no '{}'", key));
-  if (!(object[key].*is_right_kind)()) throw InputError(fmt::format("'{}' in its location is of the wrong type", key));
+  if (!(object[key].*is_right_kind)())
+    throw InputError(fmt::format("'{}' in its location is of the wrong type", key));
   return object[key];
 }
 
@@ -42,7 +43,9 @@ std::uint32_t parse_colour(const Json& value) {
 }
 
 View read_view(const Json& json) {
-  const auto side = [&](const char* key) { return static_cast<int>(parse_whole(number_at(json, key), key, 1, limits::side)); };
+  const auto side = [&](const char* key) {
+    return static_cast<int>(parse_whole(number_at(json, key), key, 1, limits::side));
+  };
   return {.re = parse_coordinate(text_at(json, "re"), "re"),
           .im = parse_coordinate(text_at(json, "im"), "im"),
           .zoom = parse_zoom(text_at(json, "zoom"), "zoom"),
@@ -57,10 +60,12 @@ View read_view(const Json& json) {
 Style read_style(const Json& json) {
   Style style;
   style.palette = {text_at(json, "palette"), {}};
-  for (const Json& key : member(json, "colours", &Json::is_array)) style.palette.keys.push_back(parse_colour(key));
+  for (const Json& key : member(json, "colours", &Json::is_array))
+    style.palette.keys.push_back(parse_colour(key));
   if (style.palette.keys.empty()) throw InputError("its palette has no colours");
   for (const StyleSetting& setting : style_settings) {
-    style.*setting.member = parse_real(number_at(json, key_of(setting)), key_of(setting), setting.low, setting.high);
+    style.*setting.member =
+        parse_real(number_at(json, key_of(setting)), key_of(setting), setting.low, setting.high);
   }
   return style;
 }
@@ -70,7 +75,8 @@ Style read_style(const Json& json) {
 std::optional<Precision> parse_precision(std::string_view name) {
   if (lower_case(name) == "auto") return std::nullopt;
   if (const PrecisionInfo* found = find_named(precisions, name)) return found->precision;
-  throw InputError(fmt::format("unknown precision {}: choose from auto, {}", in_quotes(name), names_in(precisions)));
+  throw InputError(
+      fmt::format("unknown precision {}: choose from auto, {}", in_quotes(name), names_in(precisions)));
 }
 
 std::string recipe_to_text(const Recipe& recipe) {
@@ -89,7 +95,8 @@ std::string recipe_to_text(const Recipe& recipe) {
             {"samples", recipe.samples},
             {"palette", recipe.style.palette.name},
             {"colours", Json::array()}};
-  for (const std::uint32_t key : recipe.style.palette.keys) json["colours"].push_back(fmt::format("#{:06x}", key));
+  for (const std::uint32_t key : recipe.style.palette.keys)
+    json["colours"].push_back(fmt::format("#{:06x}", key));
   for (const StyleSetting& setting : style_settings) json[key_of(setting)] = recipe.style.*setting.member;
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
@@ -101,7 +108,8 @@ Recipe recipe_from_text(std::string_view text) {
   if (!json.is_object()) throw InputError("its location is damaged: it is not valid JSON");
   const std::uint64_t format = parse_whole(number_at(json, "format"), "format", 1, 1'000'000);
   if (format > recipe_format) {
-    throw InputError(fmt::format("it has format {} and this Warpbrot reads up to {}: use a newer Warpbrot", format, recipe_format));
+    throw InputError(fmt::format("it has format {} and this Warpbrot reads up to {}: use a newer Warpbrot",
+                                 format, recipe_format));
   }
   return {read_view(json), read_style(json), parse_samples(number_at(json, "samples"), "samples"),
           parse_precision(text_at(json, "precision"))};

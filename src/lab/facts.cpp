@@ -76,9 +76,9 @@ Value Facts::get(std::string_view key) const {
 }
 
 Facts view_facts(const View& view) {
-  return {{"re", view.re.text()},    {"im", view.im.text()},          {"zoom", view.zoom.text()},
-          {"width", view.width},     {"height", view.height},         {"rotate", view.rotation},
-          {"flip", view.flip},       {"iterations", view.iterations}, {"escape_radius", view.escape_radius}};
+  return {{"re", view.re.text()}, {"im", view.im.text()},          {"zoom", view.zoom.text()},
+          {"width", view.width},  {"height", view.height},         {"rotate", view.rotation},
+          {"flip", view.flip},    {"iterations", view.iterations}, {"escape_radius", view.escape_radius}};
 }
 
 std::string to_json(const Facts& facts, const std::vector<FactList>& lists) {

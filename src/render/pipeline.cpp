@@ -35,10 +35,12 @@ Image render_image(const Recipe& recipe, const Method& method, Engine& engine, P
   return image;
 }
 
-Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress) {
+Field render_field(const View& view, const Method& method, Detail detail, Engine& engine,
+                   Progress& progress) {
   Field field(view.width, view.height, detail);
   progress.begin(whole(view).size());
-  engine.run({method, whole(view), {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  engine.run({method, whole(view), {{make_grid(view, method.precision), field.span()}}, std::nullopt},
+             progress);
   return field;
 }
 

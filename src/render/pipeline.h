@@ -19,7 +19,8 @@ class Pipeline {
   [[nodiscard]] std::uint64_t samples_per_pixel(bool with_counts) const;
 
   // `centres`, if not empty, receives the field at the centre of each pixel.
-  StageTimes render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres, Progress& progress) const;
+  StageTimes render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres,
+                    Progress& progress) const;
 
  private:
   Method method_;

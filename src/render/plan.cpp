@@ -26,7 +26,9 @@ void choose_backend(Plan& plan, const Recipe& recipe, Precision precision, const
   auto cpu = std::make_unique<cpu::CpuEngine>(options.threads);
   const int threads = cpu->pool().size();
   const Detail detail = recipe.style.edges > 0 || recipe.style.light > 0 ? Detail::distance : Detail::smooth;
-  const double seconds = recipe.samples * estimate_cpu_seconds(recipe.view, options.method(Backend::cpu, precision), detail, *cpu);
+  const double seconds =
+      recipe.samples *
+      estimate_cpu_seconds(recipe.view, options.method(Backend::cpu, precision), detail, *cpu);
   const std::string estimate = fmt::format("the CPU needs about {}", duration_text(seconds));
   plan.engine = std::move(cpu);
   if (seconds <= gpu_startup_seconds) {
@@ -57,7 +59,8 @@ std::optional<Backend> EngineOptions::required_backend() const {
   if (!kernel) return backend;
   const KernelInfo& chosen = info(*kernel);
   if (backend && *backend != chosen.backend) {
-    throw InputError(fmt::format("kernel '{}' runs on the {} back end, not on {}", chosen.name, name_of(chosen.backend), name_of(*backend)));
+    throw InputError(fmt::format("kernel '{}' runs on the {} back end, not on {}", chosen.name,
+                                 name_of(chosen.backend), name_of(*backend)));
   }
   return chosen.backend;
 }

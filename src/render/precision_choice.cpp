@@ -35,7 +35,8 @@ PrecisionChoice choose_precision(const View& view, std::optional<Precision> forc
                                  in_quotes(view.zoom.text()), 0x1p52 / view.height));
   }
   return {precision, fmt::format("{} is too coarse for this view: {}", info(precision).name,
-                                 spare < bits_against_blocks ? "expect blocks and wrong counts" : "some counts will be wrong")};
+                                 spare < bits_against_blocks ? "expect blocks and wrong counts"
+                                                             : "some counts will be wrong")};
 }
 
 }  // namespace warpbrot

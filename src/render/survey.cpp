@@ -21,7 +21,8 @@ Patch sparse_patch(const View& view, double samples) {
   return {x, y, divide_up(view.width - x, stride), divide_up(view.height - y, stride), stride};
 }
 
-Field sample(const View& view, const Patch& patch, const Method& method, Detail detail, Engine& engine, Progress& progress) {
+Field sample(const View& view, const Patch& patch, const Method& method, Detail detail, Engine& engine,
+             Progress& progress) {
   Field field(patch.width, patch.height, detail);
   progress.begin(patch.size());
   engine.run({method, patch, {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
@@ -29,7 +30,8 @@ Field sample(const View& view, const Patch& patch, const Method& method, Detail 
 }
 
 // In rising order.
-std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method, Engine& engine, Progress& progress) {
+std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method,
+                                         Engine& engine, Progress& progress) {
   auto counts = sample(view, sparse_patch(view, samples), method, Detail::counts, engine, progress).count;
   std::erase(counts, view.iterations);
   std::sort(counts.begin(), counts.end());
@@ -72,13 +74,18 @@ double estimate_cpu_seconds(const View& view, const Method& method, Detail detai
   constexpr auto patience = std::chrono::milliseconds(30);
   const double pixels = static_cast<double>(view.width) * view.height;
   // Enough to keep every thread's vectors full, and a small part of the real work.
-  const Patch patch = sparse_patch(view, std::min(pixels / 16, 2048.0 * engine.pool().size()) + 1);
+  const Patch patch = sparse_patch(view, std::min(pixels / 16, 4096.0 * engine.pool().size()) + 1);
 
   Progress progress;
   auto trial = std::async(std::launch::async, [&] {
-    const Stopwatch clock;
-    sample(view, patch, method, detail, engine, progress);
-    return clock.ms() / 1000;
+    const auto seconds = [&] {
+      const Stopwatch clock;
+      sample(view, patch, method, detail, engine, progress);
+      return clock.ms() / 1000;
+    };
+    // A short first trial mostly measures cold caches and sleeping threads.
+    const double first = seconds();
+    return first < 0.005 ? std::min(first, seconds()) : first;
   });
   const double scale = pixels / static_cast<double>(patch.size());
   if (trial.wait_for(patience) == std::future_status::ready) return trial.get() * scale;

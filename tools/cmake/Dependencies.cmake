@@ -1,4 +1,4 @@
-# System libraries. tools/packages.sh names the Debian and Ubuntu package of each.
+# System libraries. tools/common.sh names the Debian and Ubuntu package of each.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)

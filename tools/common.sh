@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the other scripts share: the system packages, by their Debian and Ubuntu names, and the build.
+# shellcheck disable=SC2034
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libfmt-dev libhwy-dev libmpfr-dev
+  libstb-dev nlohmann-json3-dev)
+test_packages=(libgtest-dev libgmock-dev)
+lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    [[ -f build/build.ninja ]] || echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local package installed missing=() as_root=()
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing missing packages: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  # A stale or unreachable third-party source need not stop the installation.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null || {
+    echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+  }
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]: configures if the options changed, then builds what is stale.
+# Prints nothing if there is nothing to do, and never to standard output.
+build() {
+  local folder=$1 target=$2 generator=()
+  shift 2
+  if [[ ! -f $folder/.configured || $(<"$folder/.configured") != *"$*"* ]]; then
+    [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+    cmake -S . -B "$folder" "${generator[@]}" --log-level=NOTICE "$@" >&2
+    echo "$*" >"$folder/.configured"
+  fi
+  if [[ -f $folder/build.ninja && $(ninja -C "$folder" -n "$target" 2>&1) == *"no work to do"* ]]; then return; fi
+  cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
+}
