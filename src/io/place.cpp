@@ -15,10 +15,9 @@ Place read_place(std::istream& file) {
   std::string signature(png_signature.size(), '\0');
   file.read(signature.data(), static_cast<std::streamsize>(signature.size()));
   if (signature != png_signature) throw InputError("it is not a PNG");
-  for (const PngText& text : read_png_texts(file)) {
-    if (lower_case(text.keyword) == lower_case(recipe_keyword)) return {recipe_from_text(text.text), {}};
-  }
-  throw InputError("the PNG holds no location; editors and upload sites often strip it");
+  const std::vector<PngText> texts = read_png_texts(file, {recipe_keyword});
+  if (texts.empty()) throw InputError("the PNG holds no location; editors and upload sites often strip it");
+  return {recipe_from_text(texts.front().text), {}};
 }
 
 }  // namespace

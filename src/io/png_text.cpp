@@ -2,11 +2,13 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace warpbrot {
 namespace {
@@ -64,6 +66,12 @@ std::string_view take_terminated(std::string_view& data) {
   return taken;
 }
 
+bool starts_with_any(std::string_view data, const std::vector<std::string_view>& keywords) {
+  const std::string found = lower_case(data.substr(0, data.find('\0')));
+  return std::any_of(keywords.begin(), keywords.end(),
+                     [&](std::string_view keyword) { return lower_case(keyword) == found; });
+}
+
 PngText decode_text(std::string_view type, std::string_view data) {
   const std::string keyword(take_terminated(data));
   bool compressed = type == "zTXt";
@@ -86,23 +94,28 @@ std::string png_text_chunk(const PngText& text) {
   return png_chunk("tEXt", text.keyword + '\0' + text.text);
 }
 
-std::vector<PngText> read_png_texts(std::istream& file) {
+std::vector<PngText> read_png_texts(std::istream& file, const std::vector<std::string_view>& keywords) {
+  constexpr std::uint32_t longest_keyword = 79;
   std::vector<PngText> texts;
   std::size_t total = 0;
   while (const auto header = read_bytes(file, 8)) {
     const std::uint32_t size = from_big_endian(*header);
     const std::string type = header->substr(4);
     if (type == "IEND") return texts;
-    if (type != "tEXt" && type != "zTXt" && type != "iTXt") {
-      file.ignore(std::streamsize{size} + 4);
+    const auto start = read_bytes(file, std::min(size, longest_keyword + 1));
+    if (!start) break;
+    const auto rest_size = static_cast<std::streamsize>(size - start->size());
+    if ((type != "tEXt" && type != "zTXt" && type != "iTXt") || !starts_with_any(*start, keywords)) {
+      file.ignore(rest_size + 4);
       continue;
     }
     if (size > max_text_bytes) throw InputError(too_much_text);
-    const auto data = read_bytes(file, size);
+    const auto rest = read_bytes(file, rest_size);
     const auto stored_checksum = read_bytes(file, 4);
-    if (!data || !stored_checksum) break;
-    if (from_big_endian(*stored_checksum) != checksum(type, *data)) throw InputError(damaged_text);
-    texts.push_back(decode_text(type, *data));
+    if (!rest || !stored_checksum) break;
+    const std::string data = *start + *rest;
+    if (from_big_endian(*stored_checksum) != checksum(type, data)) throw InputError(damaged_text);
+    texts.push_back(decode_text(type, data));
     total += texts.back().text.size() + sizeof(PngText);
     if (total > max_text_bytes) throw InputError(too_much_text);
   }
