@@ -1,0 +1,164 @@
+#include "tests/support/engines.h"
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "core/geometry.h"
+#include "core/scenes.h"
+#include "core/text.h"
+#include "cpu/cpu_engine.h"
+
+#if WARPBROT_HAS_CUDA
+#include "gpu/device_field.h"
+#endif
+
+namespace warpbrot::test {
+namespace {
+
+// NaN as a float, and past every limit as a count.
+constexpr unsigned char poison = 0xff;
+
+template <typename T>
+std::string array_difference(const char* name, const std::vector<T>& actual, const std::vector<T>& expected,
+                             std::size_t width, std::size_t per_pixel = 1) {
+  if (actual.empty()) return {};
+  if (actual.size() != expected.size()) return fmt::format("{} has the wrong size", name);
+  const T* const got = actual.data();
+  const T* const wanted = expected.data();
+  for (std::size_t i = 0, size = actual.size(); i < size; ++i) {
+    if (got[i] != wanted[i]) {
+      return fmt::format("{} at ({}, {}) is {}, not {}. ", name, i / per_pixel % width, i / per_pixel / width,
+                         got[i], wanted[i]);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+const gpu::Device& gpu_device() {
+  static const gpu::Device device = gpu::open_device();
+  return device;
+}
+
+const std::string& gpu_problem() {
+  static const std::string problem = []() -> std::string {
+    try {
+      gpu_device();
+      return {};
+    } catch (const GpuError& error) {
+      return error.what();
+    }
+  }();
+  return problem;
+}
+
+bool gpu_is_required() {
+  const char* const setting = std::getenv("WARPBROT_REQUIRE_GPU");
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
+Engine& shared_engine(Backend backend) {
+  if (backend == Backend::cpu) {
+    static cpu::CpuEngine engine(3);
+    return engine;
+  }
+  static const std::unique_ptr<Engine> engine = gpu::make_engine(gpu_device());
+  return *engine;
+}
+
+std::vector<std::int64_t> simd_targets() {
+  return hwy::SupportedAndGeneratedTargets();
+}
+
+std::string simd_target_name(std::int64_t target) {
+  return hwy::TargetName(target);
+}
+
+ScopedSimdTarget::ScopedSimdTarget(std::int64_t target) {
+  hwy::SetSupportedTargetsForTest(target);
+}
+
+ScopedSimdTarget::~ScopedSimdTarget() {
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+View scene_view(std::string_view name, int width, int height, std::uint64_t iterations) {
+  View view = named(scenes(), name, "scene").view();
+  view.width = width;
+  view.height = height;
+  if (iterations != 0) view.iterations = iterations;
+  return view;
+}
+
+View point_view(std::string_view re, std::string_view im, std::uint64_t iterations) {
+  return {.re = Decimal(re), .im = Decimal(im), .width = 1, .height = 1, .iterations = iterations};
+}
+
+std::string describe(const View& view) {
+  return fmt::format(
+      "--re {} --im {} --zoom {} --size {}x{} --iterations {} --escape-radius {} --rotate {}{}",
+      view.re.text(), view.im.text(), view.zoom.text(), view.width, view.height, view.iterations,
+      view.escape_radius, view.rotation, view.flip ? " --flip" : "");
+}
+
+std::string describe(const Method& method, Detail detail) {
+  constexpr std::array<const char*, 3> details{"counts", "smooth", "distance"};
+  return fmt::format("--kernel {} --precision {}{} ({})", info(method.kernel).name,
+                     info(method.precision).name, method.shortcuts ? "" : " --no-shortcuts",
+                     details.at(static_cast<std::size_t>(detail)));
+}
+
+Field iterate(Engine& engine, const View& view, const Patch& patch, const Method& method, Detail detail) {
+  Field field(patch.width, patch.height, detail);
+  for_each_array(field.span(), field.span(), [&](const auto* /*same*/, auto* array) {
+    std::memset(array, poison, patch.size() * sizeof *array);
+  });
+  Progress progress;
+  engine.run({method, patch, {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  return field;
+}
+
+Field reference_field(const View& view, const Patch& patch, Precision precision) {
+  return iterate(shared_engine(Backend::cpu), view, patch, {precision, Kernel::scalar, false},
+                 Detail::distance);
+}
+
+#if WARPBROT_HAS_CUDA
+Field iterate_in_passes(const View& view, const Patch& patch, const Method& method, Detail detail,
+                        const gpu::PassOptions& options) {
+  static const gpu::Stream stream;
+  static gpu::PassRunner runner(gpu_device(), stream);
+  static gpu::DeviceField storage;
+  const FieldSpan on_device = storage.resize(patch, detail);
+  for_each_array(on_device, on_device, [&](const auto* /*same*/, auto* array) {
+    gpu::fill_bytes(array, patch.size(), poison, stream);
+  });
+  Progress progress;
+  runner.iterate(method, make_grid(view, method.precision), patch, on_device, progress, options);
+
+  Field field(patch.width, patch.height, detail);
+  for_each_array(on_device, field.span(),
+                 [&](const auto* from, auto* to) { gpu::copy(from, to, patch.size(), stream); });
+  stream.wait();
+  return field;
+}
+#endif
+
+std::string first_difference(const Field& actual, const Field& expected) {
+  if (actual.width != expected.width || actual.height != expected.height) return "the sizes differ";
+  return array_difference("count", actual.count, expected.count, actual.width) +
+         array_difference("fraction", actual.fraction, expected.fraction, actual.width) +
+         array_difference("distance_x", actual.distance_x, expected.distance_x, actual.width) +
+         array_difference("distance_y", actual.distance_y, expected.distance_y, actual.width);
+}
+
+std::string first_difference(const Image& actual, const Image& expected) {
+  if (actual.width != expected.width || actual.height != expected.height) return "the sizes differ";
+  return array_difference("a channel", actual.rgb, expected.rgb, actual.width, 3);
+}
+
+}  // namespace warpbrot::test
