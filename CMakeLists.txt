@@ -23,6 +23,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(tools/cmake/Cuda.cmake)
 include(tools/cmake/Dependencies.cmake)
+include(tools/cmake/Embed.cmake)
 include(tools/cmake/Flags.cmake)
 
 if(WARPBROT_HAS_CUDA)

@@ -93,8 +93,7 @@ constexpr int later_block_threads = 1024;
 // a quarter more than their share.
 template <bool Shortcuts, typename W>
 __global__ void __launch_bounds__(later_block_threads) fast_later(const W work) {
-  // These orbits are long, so longer stretches pay, unless they delay the finding of a cycle.
-  constexpr int steps = Shortcuts ? deferred_steps : 2 * deferred_steps;
+  constexpr int steps = fast_later_steps(Shortcuts);
   const unsigned pixels = work.pixel_count();
   const unsigned lane = threadIdx.x % warp_size;
   const unsigned turn = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
@@ -118,7 +117,7 @@ cudaError_t launch_fast(const Pass& pass) {
     // views, where most pixels escape too soon for a deferred test to pay.
     const int opening_steps = pass.steps % deferred_steps;
     const bool only_pass = static_cast<std::uint64_t>(pass.steps) == pass.grid.limit;
-    const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : warp_size / 4;
+    const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : fast_fewest_lanes;
     return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream,
                   work, opening_steps, fewest_lanes);
   });

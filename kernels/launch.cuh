@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include "core/tiling.h"
+#include "kernels/threads.cuh"
 
 namespace warpbrot::kernels {
 
@@ -25,14 +26,6 @@ cudaError_t launch(void (*kernel)(Parameters...), Geometry geometry, cudaStream_
   config.blockDim = geometry.threads;
   config.stream = stream;
   return cudaLaunchKernelEx(&config, kernel, arguments...);
-}
-
-__device__ inline std::size_t global_thread() {
-  return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
-__device__ inline unsigned thread_in_block() {
-  return threadIdx.y * blockDim.x + threadIdx.x;
 }
 
 }  // namespace warpbrot::kernels

@@ -2,13 +2,10 @@
 // A kernel passes each loop condition through `probe.stays()`. With NoProbe that compiles to nothing.
 #pragma once
 
-#include "core/kernel.h"
-#include "kernels/launch.cuh"
 #include "kernels/step_tally.h"
+#include "kernels/threads.cuh"
 
 namespace warpbrot::kernels {
-
-constexpr unsigned whole_warp = 0xffffffffU;
 
 struct NoProbe {
   __device__ NoProbe(StepTally* /*tally*/, bool /*has_work*/) {}
@@ -35,7 +32,7 @@ class BallotProbe {
   __device__ bool stays(bool condition, int steps = 1) {
     together_ = __ballot_sync(together_, condition);
     if (condition) {
-      const bool first_lane = (together_ & ((1U << (thread_in_block() % warp_size)) - 1)) == 0;
+      const bool first_lane = rank_among(together_) == 0;
       lane_steps_ += steps;
       warp_steps_ += first_lane ? steps : 0;
     }

@@ -4,7 +4,7 @@ warpbrot_layer(core
   USES fmt::fmt PkgConfig::mpfr Threads::Threads)
 
 warpbrot_layer(cpu
-  SOURCES cpu_engine.cpp processor.cpp scalar.cpp shading.cpp simd.cpp thread_pool.cpp
+  SOURCES branches.cpp cpu_engine.cpp processor.cpp scalar.cpp shading.cpp simd.cpp thread_pool.cpp
   USES warpbrot_core PkgConfig::hwy)
 # Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
 target_compile_definitions(warpbrot_cpu PUBLIC
@@ -12,9 +12,14 @@ target_compile_definitions(warpbrot_cpu PUBLIC
 
 if(WARPBROT_HAS_CUDA)
   warpbrot_layer(gpu
-    SOURCES check.cpp device.cpp gpu_engine.cpp pass_runner.cpp schedule.cpp
-    USES warpbrot_core warpbrot_kernels)
-  target_compile_definitions(warpbrot_gpu PRIVATE WARPBROT_CUDA_ARCHITECTURES="${WARPBROT_ARCHITECTURE_TEXT}")
+    SOURCES check.cpp counters.cpp device.cpp driver.cpp gpu_engine.cpp pass_runner.cpp runtime_compiler.cpp
+            schedule.cpp shared_library.cpp
+    USES warpbrot_core warpbrot_kernels ${CMAKE_DL_LIBS})
+  if(CUDAToolkit_CUPTI_INCLUDE_DIR)
+    target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})
+  endif()
+  target_compile_definitions(warpbrot_gpu PRIVATE WARPBROT_CUDA_ARCHITECTURES="${WARPBROT_ARCHITECTURE_TEXT}"
+                                                  WARPBROT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 else()
   warpbrot_layer(gpu SOURCES schedule.cpp without_cuda.cpp USES warpbrot_core)
 endif()
@@ -22,7 +27,8 @@ endif()
 warpbrot_layer(colour SOURCES palette.cpp style.cpp USES warpbrot_core)
 
 warpbrot_layer(io
-  SOURCES npy_writer.cpp output_file.cpp place.cpp png_text.cpp png_writer.cpp recipe.cpp
+  SOURCES child_process.cpp npy_writer.cpp output_file.cpp place.cpp png_text.cpp png_writer.cpp recipe.cpp
+          text_file.cpp
   USES warpbrot_colour nlohmann_json::nlohmann_json PkgConfig::deflate)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 
@@ -31,11 +37,24 @@ warpbrot_layer(render
   USES warpbrot_cpu warpbrot_gpu warpbrot_io)
 
 warpbrot_layer(lab
-  SOURCES facts.cpp
+  SOURCES custom.cpp custom_cpu.cpp custom_source.cpp evenodd.cpp evenodd_classic.cpp evenodd_verdict.cpp facts.cpp
+          heatmap.cpp kernel_model.cpp lab.cpp lane_picture.cpp mandelbrot.cpp mandelbrot_verdict.cpp report.cpp
+          report_data.cpp report_html.cpp report_terminal.cpp svg.cpp timing.cpp warp_model.cpp
   USES warpbrot_render)
+warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+  src/core/classic_parity.h src/core/custom_job.h src/core/warp.h src/lab/custom_host.h kernels/custom_forms.cuh
+  kernels/probe.cuh kernels/step_tally.h kernels/threads.cuh kernels/tickets.cuh)
+target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+if(WARPBROT_HAS_CUDA)
+  target_sources(warpbrot_lab PRIVATE lab/custom_gpu.cpp lab/evenodd_gpu.cpp lab/gpu_bench.cpp lab/mandelbrot_gpu.cpp)
+endif()
 
 add_executable(warpbrot cli/command.cpp cli/console.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
-                        cli/render_command.cpp)
+                        cli/render_command.cpp cli/report_flags.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_lab CLI11::CLI11)
-set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}"
-                                                       COMPILE_OPTIONS -O1)
+
+# No time is spent in this code, and the build is much shorter for it.
+target_compile_options(warpbrot PRIVATE -O1)
+target_compile_options(warpbrot_lab PRIVATE -O1)
+set_source_files_properties(lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")

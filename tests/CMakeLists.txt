@@ -9,7 +9,9 @@ add_executable(warpbrot_tests
   maths_test.cpp
   parsing_test.cpp
   planning_test.cpp
+  profile_command_test.cpp
   render_command_test.cpp
+  warp_model_test.cpp
   support/engines.cpp
   support/files.cpp
   support/program.cpp)
@@ -18,7 +20,9 @@ target_link_libraries(warpbrot_tests PRIVATE warpbrot_lab GTest::gmock_main)
 target_compile_options(warpbrot_tests PRIVATE -O0)
 set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPBROT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(warpbrot_tests warpbrot)
+add_library(denying_cupti MODULE denying_cupti.cpp)
+set_target_properties(denying_cupti PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(warpbrot_tests warpbrot denying_cupti)
 
 gtest_discover_tests(warpbrot_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)

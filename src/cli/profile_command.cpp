@@ -1,6 +1,147 @@
+#include <fmt/core.h>
+
+#include <memory>
+
 #include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/report_flags.h"
+#include "core/text.h"
+#include "io/png_writer.h"
+#include "lab/custom.h"
+#include "lab/evenodd.h"
+#include "lab/heatmap.h"
+#include "lab/mandelbrot.h"
+#include "render/pipeline.h"
+
 namespace warpbrot::cli {
-Command profile_command() {
-  return {"profile", "", {}, [] {}, {}};
+namespace {
+
+constexpr std::uint64_t most_elements = 1 << 30;
+
+struct ProfileFlags {
+  ReportFlags report;
+  PictureFlags picture;
+  bool once = false;
+  bool no_counters = false;
+  bool no_sweeps = false;
+  Text place, heatmap, warp, warps, blocks;
+  Text n, length, paths, lengths;
+  Text file, step_limit;
+
+  Options shared(bool with_sweeps) {
+    Options options{
+        {"--once", &once, "", "run each GPU kernel a single time, in an NVTX range, for Nsight Compute"},
+        {"--no-counters", &no_counters, "", "do not load CUPTI"}};
+    if (with_sweeps) options.push_back({"--no-sweeps", &no_sweeps, "", "leave out the sweeps"});
+    return options + report.options();
+  }
+
+  [[nodiscard]] lab::LabOptions lab_options() const {
+    return {picture.engine.read(), once, !no_counters, !no_sweeps};
+  }
+};
+
+lab::MandelbrotSweeps read_sweeps(const ProfileFlags& flags) {
+  lab::MandelbrotSweeps sweeps;
+  if (flags.blocks) sweeps.block_sizes = parse_sweep(*flags.blocks, "--blocks", 1, 1024);
+  if (flags.warps) {
+    sweeps.warps.clear();
+    for (const std::string_view shape : split(*flags.warps, ','))
+      sweeps.warps.push_back(lab::parse_warp_shape(shape, "each shape of --warps"));
+  }
+  return sweeps;
 }
+
+void mandelbrot(const ProfileFlags& flags) {
+  Recipe recipe = flags.picture.recipe(flags.place);
+  const lab::LabOptions options = flags.lab_options();
+  const lab::MandelbrotSweeps sweeps = read_sweeps(flags);
+  const BlockShape warp = lab::parse_warp_shape(flags.warp.value_or("32x1"), "--warp");
+  command_progress();
+  OutputSet outputs;
+  OutputFile* const heatmap_file = outputs.open(flags.heatmap);
+
+  flags.report.run(options, outputs, [&](lab::Lab& lab) {
+    if (flags.picture.view.automatic_iterations()) choose_iterations(recipe, options.engine, lab.progress);
+    lab.report.settings.set("place", flags.place.value_or("home"));
+    const lab::Subject subject = lab::profile_mandelbrot(lab, recipe, sweeps);
+    if (heatmap_file == nullptr && !flags.report.html) return;
+
+    const std::uint64_t limit = recipe.view.iterations;
+    const Image picture =
+        render_image(recipe, {subject.precision, Kernel::simd, true}, lab.cpu, lab.progress);
+    const std::string png = encode_png(lab::heatmap(picture, subject.counts, limit, warp));
+    if (heatmap_file != nullptr) heatmap_file->write(png);
+    lab.report.figures.push_back({lab::Figure::Kind::png, "Where the textbook loop's lanes stand idle", png});
+    lab.report.figures.push_back(
+        {lab::Figure::Kind::svg, "One warp, lane by lane", lab::lane_picture(subject.counts, limit)});
+  });
+}
+
+void evenodd(const ProfileFlags& flags) {
+  constexpr int longest_side = 65536;
+  lab::EvenOddSettings settings;
+  if (flags.n) settings.elements = static_cast<unsigned>(parse_whole(*flags.n, "--n", 1, most_elements));
+  if (flags.length)
+    settings.length = static_cast<int>(parse_whole(*flags.length, "--length", 1, longest_side));
+  if (flags.paths) settings.paths = parse_sweep(*flags.paths, "--paths", 1, warp_size);
+  if (flags.lengths) settings.lengths = parse_sweep(*flags.lengths, "--lengths", 1, longest_side);
+  OutputSet outputs;
+  flags.report.run(flags.lab_options(), outputs, [&](lab::Lab& lab) { lab::profile_evenodd(lab, settings); });
+}
+
+void custom(const ProfileFlags& flags) {
+  lab::CustomSettings settings{*flags.file};
+  if (flags.n) settings.elements = static_cast<unsigned>(parse_whole(*flags.n, "--n", 1, most_elements));
+  if (flags.step_limit)
+    settings.step_limit =
+        static_cast<unsigned>(parse_whole(*flags.step_limit, "--step-limit", 1, 1'000'000'000));
+  OutputSet outputs;
+  flags.report.run(flags.lab_options(), outputs, [&](lab::Lab& lab) { lab::profile_custom(lab, settings); });
+}
+
+}  // namespace
+
+Command profile_command() {
+  const auto flags = std::make_shared<ProfileFlags>();
+  EngineFlags& engine = flags->picture.engine;
+  const Options of_mandelbrot{
+      PictureFlags::place_option(flags->place),
+      {"--heatmap", &flags->heatmap, "FILE.png", "idle lane slots for each warp, over the fractal"},
+      {"--warp", &flags->warp, "WxH", "the heat map's warp shape (32x1)"},
+      {"--warps", &flags->warps, "WxH,...", "the warp shapes to sweep"},
+      {"--blocks", &flags->blocks, "N,...", "the block sizes to sweep"}};
+  const Options of_evenodd{
+      {"--n", &flags->n, "N", fmt::format("elements ({})", lab::EvenOddSettings().elements)},
+      {"--length", &flags->length, "N",
+       fmt::format("FMAs in a long side ({})", lab::EvenOddSettings().length)},
+      {"--paths", &flags->paths, "N,...", "the numbers of paths to sweep, up to 32"},
+      {"--lengths", &flags->lengths, "N,...", "the lengths of a side to sweep"}};
+  const Options of_custom{
+      {"FILE", &flags->file, "",
+       "CUDA C++ that defines condition, if_true and if_false, or start, step and done", "Options", true},
+      {"--n", &flags->n, "N", fmt::format("elements ({})", lab::CustomSettings().elements)},
+      {"--step-limit", &flags->step_limit, "N",
+       fmt::format("the most steps that a loop may take ({})", lab::CustomSettings().step_limit)}};
+  return {"profile",
+          "Measure what warp divergence costs, and what cures it",
+          {},
+          nullptr,
+          {{"mandelbrot",
+            "Every kernel on one view",
+            of_mandelbrot + flags->shared(true) + flags->picture.view.options() + engine.options(),
+            [flags] { mandelbrot(*flags); },
+            {}},
+           {"evenodd",
+            "A branch whose sides alternate between threads",
+            of_evenodd + flags->shared(true) + engine.hardware_options(),
+            [flags] { evenodd(*flags); },
+            {}},
+           {"custom",
+            "Your own branch or loop",
+            of_custom + flags->shared(false) + engine.hardware_options(),
+            [flags] { custom(*flags); },
+            {}}}};
+}
+
 }  // namespace warpbrot::cli

@@ -4,6 +4,8 @@
 #include <array>
 #include <string_view>
 
+#include "core/warp.h"
+
 namespace warpbrot {
 
 enum class Backend { cpu, cuda };
@@ -24,10 +26,16 @@ struct BlockShape {
   bool operator==(const BlockShape&) const = default;
 };
 
-constexpr int warp_size = 32;
-
 // How many steps the GPU kernels that defer the escape test take between two tests.
 constexpr int deferred_steps = 32;
+
+// `fast`'s later passes hold long orbits, so longer stretches pay, unless they delay finding a cycle.
+constexpr int fast_later_steps(bool shortcuts) {
+  return shortcuts ? deferred_steps : 2 * deferred_steps;
+}
+
+// In a deep view, a warp of `fast`'s first pass with fewer lanes running leaves them to the next pass.
+constexpr int fast_fewest_lanes = warp_size / 4;
 
 // Four for each scheduler hide the latency of arithmetic; more would only lengthen the idle end.
 constexpr int refill_warps_per_multiprocessor = 16;

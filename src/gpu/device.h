@@ -10,6 +10,9 @@
 
 namespace warpbrot::gpu {
 
+// For `if constexpr` around calls to code that only a CUDA build has.
+constexpr bool built_with_cuda = WARPBROT_HAS_CUDA != 0;
+
 struct Device {
   int index = 0;
   std::string name;
@@ -41,6 +44,12 @@ std::string built_architectures();
 // Starts CUDA, which takes about a third of a second, and makes the device current for this thread.
 // Throws GpuError with advice if it cannot run our kernels.
 Device open_device(int index = 0);
+
+// A GpuError's message without its advice to use the CPU, for callers that already do.
+inline std::string without_cpu_advice(const GpuError& error) {
+  const std::string message = error.what();
+  return message.substr(0, message.find(", or use --backend cpu"));
+}
 
 std::unique_ptr<Engine> make_engine(const Device& device);
 

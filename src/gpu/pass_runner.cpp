@@ -54,7 +54,9 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
   const std::uint64_t first_steps = method.kernel == Kernel::fast ? fast_pass_steps(grid, 0) : grid.limit;
   const auto rows =
       static_cast<int>(std::min<std::uint64_t>(budget.pixels_for(first_steps) / patch.width, patch.height));
-  const int band_rows = rows == patch.height ? rows : std::max(rows / block.height, 1) * block.height;
+  const int band_rows = rows == patch.height || options.order != nullptr
+                            ? patch.height
+                            : std::max(rows / block.height, 1) * block.height;
   for (auto& queue : queues_) {
     queue.reserve(survivor_bytes(method.precision, field.detail()) * band_rows * patch.width);
   }
@@ -69,8 +71,8 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
                 .field = field.from(0, row),
                 .steps_done = 0,
                 .steps = 0,
-                .queue = queues_[0].data(),
-                .queue_length = nullptr,
+                .queue = options.order != nullptr ? options.order : queues_[0].data(),
+                .queue_length = options.order_length,
                 .most_pixels = static_cast<unsigned>(band.size()),
                 .next_queue = queues_[1].data(),
                 .counters = nullptr,
@@ -113,7 +115,7 @@ void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Prog
     queued_share += budget.share(pass.most_pixels, pass.steps);
     pass.steps_done += pass.steps;
     pass.queue_length = &pass.counters->survivors;
-    std::swap(pass.queue, pass.next_queue);
+    pass.queue = std::exchange(pass.next_queue, queues_[number % 2].data());
   }
   batch.update(0, limit);
 }

@@ -17,6 +17,9 @@ struct PassOptions {
   kernels::StepTally* tally = nullptr;
   double launch_seconds = LaunchBudget::default_seconds;
   std::function<void()> after_launch;
+  // The patch's pixels as a queue, to be taken in that order, and its length. Both in device memory.
+  void* order = nullptr;
+  const unsigned* order_length = nullptr;
 };
 
 class PassRunner {

@@ -1,5 +1,6 @@
 // Stands in for this whole folder in a build without CUDA.
 #include "gpu/device.h"
+#include "gpu/runtime_compiler.h"
 
 namespace warpbrot::gpu {
 namespace {
@@ -26,6 +27,11 @@ Device open_device(int /*index*/) {
 }
 
 std::unique_ptr<Engine> make_engine(const Device& /*device*/) {
+  throw GpuError(not_built);
+}
+
+Compiled compile(const std::string& /*source*/, const std::vector<SourceFile>& /*headers*/,
+                 int /*compute_capability*/) {
   throw GpuError(not_built);
 }
 

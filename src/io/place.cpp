@@ -34,9 +34,7 @@ Place load_place(const std::string& name_or_path) {
         fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
   }
   try {
-    if (std::filesystem::is_directory(name_or_path, error)) throw InputError("it is a folder");
-    std::ifstream file(name_or_path, std::ios::binary);
-    if (!file) throw InputError(std::generic_category().message(errno));
+    std::ifstream file = open_input(name_or_path);
     return read_place(file);
   } catch (const InputError& cause) {
     throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));

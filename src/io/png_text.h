@@ -6,10 +6,9 @@
 #include <string_view>
 #include <vector>
 
-namespace warpbrot {
+#include "io/text_file.h"
 
-// The most text that a location or palette may have.
-constexpr std::size_t max_text_bytes = std::size_t{16} << 20;
+namespace warpbrot {
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 

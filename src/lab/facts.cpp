@@ -81,12 +81,14 @@ Facts view_facts(const View& view) {
           {"flip", view.flip},    {"iterations", view.iterations}, {"escape_radius", view.escape_radius}};
 }
 
-std::string to_json(const Facts& facts, const std::vector<FactList>& lists) {
+std::string to_json(const Facts& facts, const std::vector<FactList>& lists,
+                    const std::vector<TextList>& texts) {
   Json json = object_of(facts);
   for (const FactList& list : lists) {
     Json& array = json[list.key] = Json::array();
     for (const Facts& item : list.items) array.push_back(object_of(item));
   }
+  for (const TextList& list : texts) json[list.key] = list.items;
   // A file name need not be valid UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

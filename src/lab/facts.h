@@ -72,6 +72,13 @@ struct FactList {
   std::vector<Facts> items;
 };
 
-std::string to_json(const Facts& facts, const std::vector<FactList>& lists = {});
+// An array of strings under one key.
+struct TextList {
+  std::string key;
+  std::vector<std::string> items;
+};
+
+std::string to_json(const Facts& facts, const std::vector<FactList>& lists = {},
+                    const std::vector<TextList>& texts = {});
 
 }  // namespace warpbrot::lab

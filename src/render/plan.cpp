@@ -47,8 +47,7 @@ void choose_backend(Plan& plan, const Recipe& recipe, Precision precision, const
       plan.reason = fmt::format("{}, more than the GPU takes to start", estimate);
     }
   } catch (const GpuError& error) {
-    const std::string_view message = error.what();
-    plan.reason = message.substr(0, message.find(", or use --backend cpu"));
+    plan.reason = gpu::without_cpu_advice(error);
   }
   plan.startup_ms = clock.ms();
 }

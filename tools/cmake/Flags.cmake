@@ -5,7 +5,7 @@ target_include_directories(warpbrot_flags INTERFACE ${PROJECT_SOURCE_DIR}/src ${
 # Counts are the same on every back end only if no compiler fuses operations on its own. The other two
 # flags change no value; they let loops with sqrt and selects vectorise.
 set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow)
-set(cuda_flags --fmad=false -lineinfo -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-fvisibility=hidden)
+set(cuda_flags --fmad=false --expt-relaxed-constexpr -lineinfo -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-fvisibility=hidden)
 if(WARPBROT_WERROR)
   list(APPEND host_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)

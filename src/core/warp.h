@@ -1,0 +1,7 @@
+#pragma once
+
+namespace warpbrot {
+
+constexpr int warp_size = 32;
+
+}  // namespace warpbrot
