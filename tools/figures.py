@@ -102,8 +102,13 @@ def agreement(results: Results) -> str:
     scenes = ("home", "seahorse", "spiral")
     by_scene = [results.rows(scene, "kernels") for scene in scenes]
     names = [name for name, row in by_scene[0].items() if row["backend"] == "cuda"]
-    rows = [[name, *(" / ".join(efficiencies(each[name])).replace("%", "") for each in by_scene)] for name in names]
-    return table(["Kernel", *scenes], rows, f"Predicted / instrumented / counter, in %. {results.machine('home')}")
+    rows = [
+        [name, *(" / ".join(efficiencies(each[name])).replace("%", "") for each in by_scene)]
+        for name in names
+    ]
+    return table(
+        ["Kernel", *scenes], rows, f"Predicted / instrumented / counter, in %. {results.machine('home')}"
+    )
 
 
 def experiment(name: str, *tables: str) -> Callable[[Results], str]:
@@ -132,7 +137,13 @@ def examples(results: Results) -> str:
     rows = []
     for name in ("collatz", "random_walk", "two_roots"):
         forms = [row for row in results.rows(name, "forms").values() if row["backend"] == "cuda"]
-        rows.append([f"`{name}.cu`", *(figures(row["ms"]) for row in forms), results.report(name)["settings"]["winner"]])
+        rows.append(
+            [
+                f"`{name}.cu`",
+                *(figures(row["ms"]) for row in forms),
+                results.report(name)["settings"]["winner"],
+            ]
+        )
     headings = ["Example", "divergent, ms", "branchless, ms", "refilling or regrouped, ms", "Winner"]
     return table(headings, rows, results.machine("collatz"))
 
@@ -150,7 +161,9 @@ TABLES: dict[str, Callable[[Results], str]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("results", type=Path)
     parser.add_argument("--print", action="store_true")
     arguments = parser.parse_args()

@@ -12,6 +12,13 @@
 #define WARPBROT_SHARED inline __attribute__((always_inline))
 #endif
 
+// Before a loop whose arrays do not overlap, so that it vectorises.
+#ifdef __clang__
+#define WARPBROT_NO_OVERLAP
+#else
+#define WARPBROT_NO_OVERLAP _Pragma("GCC ivdep")
+#endif
+
 namespace warpbrot {
 
 template <typename T>

@@ -68,6 +68,7 @@ WARPBROT_SHARED std::uint8_t encode_srgb(float linear) {
   const float curve = fused(
       fused(fused(fused(19.50559F, root, -82.47508F), root, 283.58285F), root, 50.98817F), root, -16.59573F);
   const float level = value < 0.0031308F ? value * (12.92F * 255) : curve;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround would not vectorise
   return static_cast<std::uint8_t>(static_cast<int>(level + 0.5F));
 }
 

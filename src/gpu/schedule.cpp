@@ -28,7 +28,7 @@ std::uint64_t LaunchBudget::pixels_for(std::uint64_t steps) const {
 }
 
 std::uint64_t fast_pass_steps(const Grid& grid, std::uint64_t steps_done) {
-  constexpr std::uint64_t stretch = 2 * deferred_steps;
+  constexpr std::uint64_t stretch = std::uint64_t{2} * deferred_steps;
   std::uint64_t steps = divide_up(steps_done * 5 / 2, stretch) * stretch;
   if (steps_done == 0) {
     // Repacking is wasted before the first pixels escape, which happens later the deeper the view.
