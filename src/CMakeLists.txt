@@ -27,7 +27,7 @@ endif()
 warpbrot_layer(colour SOURCES palette.cpp style.cpp USES warpbrot_core)
 
 warpbrot_layer(io
-  SOURCES child_process.cpp npy_writer.cpp output_file.cpp place.cpp png_text.cpp png_writer.cpp recipe.cpp
+  SOURCES bookmarks.cpp child_process.cpp command_text.cpp npy_writer.cpp output_file.cpp place.cpp png_text.cpp png_writer.cpp recipe.cpp
           text_file.cpp
   USES warpbrot_colour nlohmann_json::nlohmann_json PkgConfig::deflate)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
@@ -49,9 +49,20 @@ if(WARPBROT_HAS_CUDA)
   target_sources(warpbrot_lab PRIVATE lab/custom_gpu.cpp lab/evenodd_gpu.cpp lab/gpu_bench.cpp lab/mandelbrot_gpu.cpp)
 endif()
 
-add_executable(warpbrot cli/command.cpp cli/console.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
+warpbrot_layer(explorer
+  SOURCES canvas.cpp gestures.cpp lens.cpp navigator.cpp painter.cpp session.cpp worklist.cpp
+  USES warpbrot_lab)
+if(WARPBROT_HAS_WINDOW)
+  target_sources(warpbrot_explorer PRIVATE explorer/explorer.cpp explorer/input.cpp explorer/lens_panel.cpp
+                 explorer/panels.cpp explorer/replay.cpp explorer/script.cpp explorer/window.cpp)
+  target_link_libraries(warpbrot_explorer PRIVATE PkgConfig::window)
+else()
+  target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)
+endif()
+
+add_executable(warpbrot cli/command.cpp cli/console.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
                         cli/render_command.cpp cli/report_flags.cpp)
-target_link_libraries(warpbrot PRIVATE warpbrot_lab CLI11::CLI11)
+target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.
 target_compile_options(warpbrot PRIVATE -O1)

@@ -3,10 +3,13 @@ include(GoogleTest)
 
 add_executable(warpbrot_tests
   colour_test.cpp
+  explore_command_test.cpp
+  explorer_test.cpp
   files_test.cpp
   gpu_test.cpp
   kernels_test.cpp
   maths_test.cpp
+  navigator_test.cpp
   parsing_test.cpp
   planning_test.cpp
   profile_command_test.cpp
@@ -15,7 +18,7 @@ add_executable(warpbrot_tests
   support/engines.cpp
   support/files.cpp
   support/program.cpp)
-target_link_libraries(warpbrot_tests PRIVATE warpbrot_lab GTest::gmock_main)
+target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)
 # The heavy loops are in the libraries; optimising assertions would only double the build time.
 target_compile_options(warpbrot_tests PRIVATE -O0)
 set_source_files_properties(support/files.cpp PROPERTIES
@@ -26,3 +29,9 @@ add_dependencies(warpbrot_tests warpbrot denying_cupti)
 
 gtest_discover_tests(warpbrot_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
+
+target_compile_definitions(warpbrot_tests PRIVATE WARPBROT_HAS_WINDOW=$<BOOL:${WARPBROT_HAS_WINDOW}>)
+if(WARPBROT_HAS_WINDOW)
+  add_test(NAME RealWindowSlow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/real_window.sh $<TARGET_FILE:warpbrot>)
+  set_tests_properties(RealWindowSlow PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endif()

@@ -1,4 +1,6 @@
 // How work is cut into launches, and what the CUDA layer does when things go wrong.
+#include <array>
+#include <optional>
 #include <type_traits>
 
 #include "core/geometry.h"
@@ -141,7 +143,8 @@ class Passes : public testing::TestWithParam<Kernel> {
   void SetUp() override { REQUIRE_GPU(); }
 
   // Returns the fewest launches that any of the runs took.
-  static int expect_same_as_scalar(const View& view, gpu::PassOptions options) {
+  static int expect_same_as_scalar(const View& view, gpu::PassOptions options,
+                                   std::optional<BlockShape> block = std::nullopt) {
     int launches = 0;
     int fewest = std::numeric_limits<int>::max();
     options.after_launch = [&] { ++launches; };
@@ -150,7 +153,7 @@ class Passes : public testing::TestWithParam<Kernel> {
       for (const Detail detail : {Detail::counts, Detail::distance}) {
         for (const bool shortcuts : {false, true}) {
           if (shortcuts && !info(GetParam()).has_shortcuts) continue;
-          const Method method{precision.precision, GetParam(), shortcuts};
+          const Method method{precision.precision, GetParam(), shortcuts, block};
           launches = 0;
           EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, detail, options), expected),
                     "")
@@ -190,19 +193,19 @@ INSTANTIATE_TEST_SUITE_P(Gpu, Passes, testing::ValuesIn(cuda_kernels()), kernel_
 
 // More passes than there are counters, so that both banks are used again.
 TEST_P(Passes, GiveTheSameFieldHoweverMany) {
-  EXPECT_GT(expect_same_as_scalar(scene_view("home", 33, 21, 2500), {{}, nullptr, shortest_launches, {}}),
-            32);
-  expect_same_as_scalar(scene_view("spiral", 9, 7, 3000), {{}, nullptr, shortest_launches, {}});
+  EXPECT_GT(expect_same_as_scalar(scene_view("home", 33, 21, 2500), {nullptr, shortest_launches, {}}), 32);
+  expect_same_as_scalar(scene_view("spiral", 9, 7, 3000), {nullptr, shortest_launches, {}});
 }
 
 TEST_P(Passes, GiveTheSameFieldInAnyBlockShape) {
   for (const BlockShape block : {BlockShape{48, 1}, {10, 10}}) {
     SCOPED_TRACE(testing::Message() << block.width << 'x' << block.height);
     gpu::PassOptions options;
-    if (GetParam() != Kernel::refill) options.block = block;  // its lanes vote as whole warps
-    expect_same_as_scalar(scene_view("home", 53, 23, 500), options);
+    // The lanes of `refill` vote as whole warps.
+    const auto shape = GetParam() != Kernel::refill ? std::optional(block) : std::nullopt;
+    expect_same_as_scalar(scene_view("home", 53, 23, 500), options, shape);
     options.launch_seconds = shortest_launches;
-    expect_same_as_scalar(scene_view("home", 53, 23, 200), options);
+    expect_same_as_scalar(scene_view("home", 53, 23, 200), options, shape);
   }
 }
 
@@ -210,7 +213,7 @@ TEST_P(Passes, StopAtTheNextLaunchWhenCancelled) {
   const gpu::Stream stream;
   gpu::PassRunner runner(gpu_device(), stream);
   EXPECT_EQ(time_until_cancelled(runner, stream, 16, Precision::f64, Detail::counts, 3,
-                                 {{}, nullptr, shortest_launches, {}})
+                                 {nullptr, shortest_launches, {}})
                 .size(),
             3U);
 }
@@ -223,9 +226,9 @@ TEST_P(SlowPasses, GiveTheSameFieldInBands) {
   const gpu::LaunchBudget budget(gpu_device(), Precision::f64, Detail::counts, shortest_launches);
   constexpr int width = 501;
   const int height = static_cast<int>(2 * budget.pixels_for(limits::iterations) / width) + 7;
-  EXPECT_GE(
-      expect_same_as_scalar(scene_view("home", width, height, 50), {{}, nullptr, shortest_launches, {}}), 3);
-  expect_same_as_scalar(scene_view("home", width, height, 200), {{}, nullptr, shortest_launches, {}});
+  EXPECT_GE(expect_same_as_scalar(scene_view("home", width, height, 50), {nullptr, shortest_launches, {}}),
+            3);
+  expect_same_as_scalar(scene_view("home", width, height, 200), {nullptr, shortest_launches, {}});
 }
 
 TEST_P(SlowPasses, NeverLastLongEnoughForAWatchdog) {

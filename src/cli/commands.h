@@ -5,6 +5,7 @@
 namespace warpbrot::cli {
 
 Command render_command();
+Command explore_command();
 Command profile_command();
 
 }  // namespace warpbrot::cli

@@ -1,6 +1,9 @@
 #include "cli/flags.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <optional>
 
 #include "cli/console.h"
 #include "core/scenes.h"
@@ -59,8 +62,9 @@ bool ViewFlags::automatic_iterations() const {
 }
 
 Options ColourFlags::options() {
-  Options options{{"--palette", &palette, "NAME", names_in(builtin_palettes())},
-                  {"--samples", &samples, "N", "samples in each pixel, for antialiasing (1)"}};
+  Options options{
+      {"--palette", &palette, "NAME", names_in(builtin_palettes()) + ", or colours as #rrggbb,#rrggbb,..."},
+      {"--samples", &samples, "N", "samples in each pixel, for antialiasing (1)"}};
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
     options.push_back({fmt::format("--{}", setting.name), &settings[i], "X",
@@ -70,7 +74,7 @@ Options ColourFlags::options() {
 }
 
 void ColourFlags::apply(Recipe& recipe) const {
-  if (palette) recipe.style.palette = named(builtin_palettes(), *palette, "palette");
+  if (palette) recipe.style.palette = parse_palette(*palette);
   if (samples) recipe.samples = parse_samples(*samples, "--samples");
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
@@ -110,11 +114,16 @@ Option PictureFlags::place_option(Text& place) {
   return {"PLACE", &place, "", fmt::format("a file, or a scene: {}", names_in(scenes()))};
 }
 
-Recipe PictureFlags::recipe(const Text& place) const {
-  Place loaded = load_place(place.value_or("home"));
+Place PictureFlags::place(const Text& name) const {
+  Place loaded = load_place(name.value_or("home"));
   view.apply(loaded.recipe.view);
   colour.apply(loaded.recipe);
   if (engine.precision) loaded.recipe.precision = parse_precision(*engine.precision);
+  return loaded;
+}
+
+Recipe PictureFlags::recipe(const Text& name) const {
+  const Place loaded = place(name);
   for (const std::string& text : loaded.notes) note(text);
   return loaded.recipe;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cli/command.h"
+#include "io/place.h"
 #include "io/recipe.h"
 #include "render/plan.h"
 
@@ -44,8 +45,10 @@ struct PictureFlags {
   EngineFlags engine;
 
   static Option place_option(Text& place);
+  Options options() { return view.options() + colour.options() + engine.options(); }
+  [[nodiscard]] Place place(const Text& name) const;
   // Prints the place's notes. `--iterations auto` is left for the caller, since it takes time.
-  [[nodiscard]] Recipe recipe(const Text& place) const;
+  [[nodiscard]] Recipe recipe(const Text& name) const;
 };
 
 }  // namespace warpbrot::cli

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -136,10 +137,9 @@ Command render_command() {
        "Options", true},
       {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
       {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"}};
-  PictureFlags& picture = flags->picture;
   return {"render",
           "Draw a place to a PNG file",
-          own + picture.view.options() + picture.colour.options() + picture.engine.options(),
+          own + flags->picture.options(),
           [flags] { render(*flags); },
           {}};
 }

@@ -1,10 +1,14 @@
 #include "colour/palette.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include "core/shade.h"
+#include "core/text.h"
 
 namespace warpbrot {
 namespace {
@@ -63,6 +67,33 @@ const std::vector<Palette>& builtin_palettes() {
       {"silver", {0xf8f8f8, 0xc4c4c4, 0x868686, 0x505050, 0x383838, 0x606060, 0x9c9c9c, 0xd4d4d4}},
   };
   return palettes;
+}
+
+std::uint32_t parse_colour(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  std::uint32_t rgb = 0;
+  if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, rgb, 16).ptr != end)
+    throw InputError(fmt::format("the palette's colour {} is not of the form #rrggbb", in_quotes(text)));
+  return rgb;
+}
+
+std::string colour_text(std::uint32_t rgb) {
+  return fmt::format("#{:06x}", rgb);
+}
+
+Palette parse_palette(std::string_view text) {
+  if (!text.starts_with('#')) return named(builtin_palettes(), text, "palette");
+  Palette palette{"custom", {}};
+  for (const std::string_view colour : split(text, ','))
+    palette.keys.push_back(parse_colour(trimmed(colour)));
+  return palette;
+}
+
+std::string palette_text(const Palette& palette) {
+  if (std::count(builtin_palettes().begin(), builtin_palettes().end(), palette) != 0) return palette.name;
+  std::string text;
+  for (const std::uint32_t key : palette.keys) text += (text.empty() ? "" : ",") + colour_text(key);
+  return text;
 }
 
 double decode_srgb(double encoded) {

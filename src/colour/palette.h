@@ -17,6 +17,15 @@ struct Palette {
 // The first is the default.
 const std::vector<Palette>& builtin_palettes();
 
+// A colour as "#rrggbb". Throws InputError.
+std::uint32_t parse_colour(std::string_view text);
+std::string colour_text(std::uint32_t rgb);
+
+// A built-in palette's name, or a list such as "#000000,#ff8800". Throws InputError.
+Palette parse_palette(std::string_view text);
+// What parse_palette() reads back.
+std::string palette_text(const Palette& palette);
+
 // The planes that Shader::palette expects: the loop, blended in Oklab, as linear light.
 std::vector<float> palette_planes(const Palette& palette);
 

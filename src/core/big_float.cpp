@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 namespace warpbrot {
 
@@ -44,6 +45,34 @@ BigFloat BigFloat::rounded() const {
   return result;
 }
 
+BigFloat BigFloat::with_bits(Bits bits) const {
+  BigFloat result(0.0, bits);
+  mpfr_set(result.value_, value_, MPFR_RNDN);
+  return result;
+}
+
+Decimal BigFloat::to_places(long places) const {
+  const double digits = std::floor(log2() * std::log10(2.0)) + 1 + static_cast<double>(places);
+  return digits < 1 ? Decimal() : to_digits(static_cast<long>(digits));
+}
+
+Decimal BigFloat::to_digits(long digits) const {
+  if (mpfr_zero_p(value_) != 0) return {};
+  mpfr_exp_t point = 0;  // the value is 0.text x 10^point
+  const std::unique_ptr<char, void (*)(char*)> printed(
+      mpfr_get_str(nullptr, &point, 10, std::max(digits, 2L), value_, MPFR_RNDN), mpfr_free_str);
+  const std::string sign = *printed == '-' ? "-" : "";
+  std::string text(printed.get() + sign.size());
+  text.erase(text.find_last_not_of('0') + 1);
+  const bool plain = point > -8 && point <= 6;
+  const std::string suffix = plain ? "" : "e" + std::to_string(point - 1);
+  if (plain && point <= 0) return Decimal(sign + "0." + std::string(-point, '0') + text);
+  const std::size_t whole = plain ? point : 1;
+  text.resize(std::max(text.size(), whole), '0');
+  if (text.size() > whole) text.insert(whole, ".");
+  return Decimal(sign + text + suffix);
+}
+
 BigFloat BigFloat::apply(Operation operation, const BigFloat& a, const BigFloat& b) {
   BigFloat result(0.0, std::max(a.bits(), b.bits()));
   operation(result.value_, a.value_, b.value_, MPFR_RNDN);
@@ -59,6 +88,12 @@ BigComplex unit_at_degrees(double degrees, BigFloat::Bits bits) {
   // Pi is cached for each thread, and would leak when the thread ends.
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
   return unit;
+}
+
+BigFloat power_of_two(double exponent) {
+  BigFloat result(std::exp2(exponent - std::floor(exponent)));
+  mpfr_mul_2si(result.get(), result.get(), static_cast<long>(std::floor(exponent)), MPFR_RNDN);
+  return result;
 }
 
 }  // namespace warpbrot

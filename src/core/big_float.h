@@ -25,6 +25,10 @@ class BigFloat {
   [[nodiscard]] double log2() const;
   // The nearest whole number.
   [[nodiscard]] BigFloat rounded() const;
+  [[nodiscard]] BigFloat with_bits(Bits bits) const;
+  // Rounded to so many digits after the point, or to so many significant ones. Neither ends in zeros.
+  [[nodiscard]] Decimal to_places(long places) const;
+  [[nodiscard]] Decimal to_digits(long digits) const;
 
   friend BigFloat operator+(const BigFloat& a, const BigFloat& b) { return apply(mpfr_add, a, b); }
   friend BigFloat operator-(const BigFloat& a, const BigFloat& b) { return apply(mpfr_sub, a, b); }
@@ -48,5 +52,7 @@ struct BigComplex {
 
 // cos + i sin.
 BigComplex unit_at_degrees(double degrees, BigFloat::Bits bits);
+
+BigFloat power_of_two(double exponent);
 
 }  // namespace warpbrot

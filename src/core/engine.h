@@ -20,6 +20,7 @@ struct Method {
   Precision precision = Precision::f64;
   Kernel kernel = Kernel::simd;
   bool shortcuts = true;
+  std::optional<BlockShape> block = std::nullopt;  // instead of a GPU kernel's own
 };
 
 // Borrowed rows of 8-bit RGB.

@@ -36,6 +36,14 @@ int closest_pair(int samples, int slope) {
   return closest;
 }
 
+BigComplex centre_difference(const View& from, const View& to) {
+  if (from.re == to.re && from.im == to.im) return {0.0, 0.0};
+  const BigFloat::Bits bits = std::max(centre_bits(from), centre_bits(to));
+  const BigComplex a = centre_of(from, bits);
+  const BigComplex b = centre_of(to, bits);
+  return {(a.re - b.re).with_bits(working_bits), (a.im - b.im).with_bits(working_bits)};
+}
+
 }  // namespace
 
 double log2_spacing(const View& view) {
@@ -47,6 +55,45 @@ BigComplex plane_offset(const View& view, PixelOffset move) {
   const BigFloat scale = spacing(view);
   return {(turn.re * move.x + turn.im * move.y) * scale,
           (turn.im * move.x - turn.re * move.y) * scale * (view.flip ? -1.0 : 1.0)};
+}
+
+PixelOffset pixel_offset(const View& view, const BigComplex& change) {
+  const BigComplex turn = unit_at_degrees(view.rotation, working_bits);
+  const BigFloat scale = spacing(view);
+  const BigFloat im = change.im * (view.flip ? -1.0 : 1.0);
+  return {((turn.re * change.re + turn.im * im) / scale).to_double(),
+          ((turn.im * change.re - turn.re * im) / scale).to_double()};
+}
+
+BigFloat::Bits centre_bits(const View& view) {
+  return static_cast<BigFloat::Bits>(std::max(0.0, -log2_spacing(view))) + 128;
+}
+
+BigComplex centre_of(const View& view, BigFloat::Bits bits) {
+  return {BigFloat(view.re, bits), BigFloat(view.im, bits)};
+}
+
+PixelMap map_pixels(const View& from, const View& to) {
+  const PixelOffset centre = pixel_offset(to, centre_difference(from, to));
+  PixelMap map{{to.width / 2.0 + centre.x, to.height / 2.0 + centre.y},
+               pixel_offset(to, plane_offset(from, {1, 0})),
+               pixel_offset(to, plane_offset(from, {0, 1}))};
+  map.origin = map({-from.width / 2.0, -from.height / 2.0});
+  return map;
+}
+
+std::optional<PixelOffset> whole_pixel_pan(const View& from, const View& to) {
+  View moved = from;
+  moved.re = to.re;
+  moved.im = to.im;
+  if (moved != to) return std::nullopt;
+  const BigComplex change = centre_difference(from, to);
+  const PixelOffset rough = pixel_offset(to, change);
+  const PixelOffset pan{std::round(rough.x), std::round(rough.y)};
+  if (!(std::abs(pan.x) < to.width && std::abs(pan.y) < to.height)) return std::nullopt;
+  const BigComplex exact = plane_offset(to, pan);
+  const PixelOffset rest = pixel_offset(to, {change.re - exact.re, change.im - exact.im});
+  return std::hypot(rest.x, rest.y) < 0x1p-70 ? std::optional(pan) : std::nullopt;
 }
 
 Grid make_grid(const View& view, Precision precision, PixelOffset offset) {

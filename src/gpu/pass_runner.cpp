@@ -47,7 +47,7 @@ PassRunner::PassRunner(Device device, const Stream& stream)
 void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                          Progress& progress, const PassOptions& options) {
   const LaunchBudget budget(device_, method.precision, field.detail(), options.launch_seconds);
-  const BlockShape block = options.block.value_or(info(method.kernel).block);
+  const BlockShape block = method.block.value_or(info(method.kernel).block);
 
   // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
   // bands of rows to the limit in one pass, as long as a band can still fill the GPU.

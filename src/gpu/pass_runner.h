@@ -13,7 +13,6 @@ namespace warpbrot::gpu {
 
 // What the lab and the tests may vary.
 struct PassOptions {
-  std::optional<BlockShape> block;  // instead of the kernel's own
   kernels::StepTally* tally = nullptr;
   double launch_seconds = LaunchBudget::default_seconds;
   std::function<void()> after_launch;

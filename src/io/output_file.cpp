@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -96,6 +97,28 @@ void OutputFile::commit() {
   if (temporary_.empty()) return;
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   temporary_.clear();
+}
+
+fs::path OutputFile::commit_numbered() {
+  finish();
+  fs::path name = rename_to_numbered(temporary_, path_);
+  temporary_.clear();
+  return name;
+}
+
+fs::path rename_to_numbered(const fs::path& file, const fs::path& name) {
+  for (int number = 1;; ++number) {
+    fs::path free = name;
+    free.replace_filename(fmt::format("{}-{:03}{}", name.stem().string(), number, name.extension().string()));
+    // Creating it claims the name, on any file system and against any other process.
+    const int claim = open(free.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0 && errno == EEXIST) continue;
+    if (claim >= 0 && close(claim) == 0 && rename(file.c_str(), free.c_str()) == 0) return free;
+    const int error = errno;
+    if (claim >= 0) unlink(free.c_str());
+    throw Error(
+        fmt::format("cannot write {}: {}", in_quotes(free.string()), std::generic_category().message(error)));
+  }
 }
 
 void OutputFile::fail(int error) const {

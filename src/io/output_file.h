@@ -25,6 +25,8 @@ class OutputFile {
   // Closes the file, which is when a disk may first admit to being full.
   void finish();
   void commit();
+  // Instead of commit(): takes the first free name of NAME-001.EXT, NAME-002.EXT, ..., and returns it.
+  std::filesystem::path commit_numbered();
 
   // The path as it was given.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -43,5 +45,9 @@ class OutputFile {
   bool replaces_ = false;
   bool standard_output_ = false;
 };
+
+// Renames a file to the first free name of NAME-001.EXT, NAME-002.EXT, ... Never replaces another.
+std::filesystem::path rename_to_numbered(const std::filesystem::path& file,
+                                         const std::filesystem::path& name);
 
 }  // namespace warpbrot

@@ -1,8 +1,8 @@
 #include "io/recipe.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
@@ -32,16 +32,6 @@ std::string number_at(const Json& object, const std::string& key) {
   return member(object, key, &Json::is_number).dump();
 }
 
-std::uint32_t parse_colour(const Json& value) {
-  const std::string text = value.is_string() ? value.get<std::string>() : "";
-  const char* const end = text.data() + text.size();
-  std::uint32_t rgb = 0;
-  if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) {
-    throw InputError("its palette has a colour that is not of the form #rrggbb");
-  }
-  return rgb;
-}
-
 View read_view(const Json& json) {
   const auto side = [&](const char* key) {
     return static_cast<int>(parse_whole(number_at(json, key), key, 1, limits::side));
@@ -61,7 +51,7 @@ Style read_style(const Json& json) {
   Style style;
   style.palette = {text_at(json, "palette"), {}};
   for (const Json& key : member(json, "colours", &Json::is_array))
-    style.palette.keys.push_back(parse_colour(key));
+    style.palette.keys.push_back(parse_colour(key.is_string() ? key.get<std::string>() : key.dump()));
   if (style.palette.keys.empty()) throw InputError("its palette has no colours");
   for (const StyleSetting& setting : style_settings) {
     style.*setting.member =
@@ -95,8 +85,7 @@ std::string recipe_to_text(const Recipe& recipe) {
             {"samples", recipe.samples},
             {"palette", recipe.style.palette.name},
             {"colours", Json::array()}};
-  for (const std::uint32_t key : recipe.style.palette.keys)
-    json["colours"].push_back(fmt::format("#{:06x}", key));
+  for (const std::uint32_t key : recipe.style.palette.keys) json["colours"].push_back(colour_text(key));
   for (const StyleSetting& setting : style_settings) json[key_of(setting)] = recipe.style.*setting.member;
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }

@@ -1,9 +1,11 @@
 #include "lab/heatmap.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_easy_font.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/error.h"
@@ -98,10 +100,10 @@ void overlay_heat(Image& picture, const Field& field, std::uint64_t limit, Block
     const double offered = to_limit ? lanes.lanes * static_cast<double>(limit) : slots.all - slots.padding;
     const double heat = heat_of(offered - slots.useful, limit);
     const Rgb colour = heat_colour(heat);
-    const int cover = static_cast<int>(std::min(0.9, 0.25 + 1.6 * heat) * 256);
+    const int cover = static_cast<int>(std::min(0.82, 0.25 + 1.6 * heat) * 256);
     for (int lane = 0; lane < lanes.lanes; ++lane) {
       std::uint8_t* const pixel = &picture.rgb[3 * lanes.pixels[lane]];
-      const int grey = (2 * pixel[0] + 5 * pixel[1] + pixel[2]) / 12;
+      const int grey = dimmed(pixel);
       for (std::size_t i = 0; i < 3; ++i)
         pixel[i] = static_cast<std::uint8_t>((grey * (256 - cover) + colour[i] * cover) >> 8);
     }

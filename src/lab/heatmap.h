@@ -1,6 +1,7 @@
 // Idle lane slots of the textbook loop, warp by warp, as colour.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "core/image.h"
@@ -17,6 +18,11 @@ std::array<std::uint8_t, 3> heat_colour(double heat);
 
 // Where a warp's idle slots lie on the scale. It is logarithmic and ends at the most that a warp can idle.
 double heat_of(double idle_slots, std::uint64_t limit);
+
+// The grey that a pixel shows under the heat.
+inline std::uint8_t dimmed(const std::uint8_t* rgb) {
+  return static_cast<std::uint8_t>((2 * rgb[0] + 5 * rgb[1] + rgb[2]) / 12);
+}
 
 // Dims `picture` to grey and lays the heat over it. `field` has the same size. With `to_limit`, every
 // warp runs to the limit, as under `branchless`.

@@ -1,9 +1,11 @@
 #include "lab/mandelbrot.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <random>
 
 #include "core/geometry.h"
@@ -101,7 +103,7 @@ Row& add_gpu_row(Lab& lab, Table& table, const std::string& name, const Subject&
   row.set("shortcuts", method.shortcuts);
   row.set("block", shape_text(block));
   write_prediction(row, predict_kernel(method, block, subject.grid, subject.counts, lab.multiprocessors()));
-  rows.push_back({&row, method, block, {}});
+  rows.push_back({&row, {method.precision, method.kernel, method.shortcuts, block}, {}});
   return row;
 }
 
@@ -138,10 +140,7 @@ void add_order_rows(Lab& lab, const Subject& subject, std::vector<GpuRow>& rows)
                    [&](std::uint32_t pixel) { return counts[pixel]; });
     Row& row = table.add(label, Backend::cuda);
     write_prediction(row, predict_loop(work));
-    rows.push_back({&row,
-                    {subject.precision, Kernel::divergent, false},
-                    info(Kernel::divergent).block,
-                    std::move(order)});
+    rows.push_back({&row, {subject.precision, Kernel::divergent, false}, std::move(order)});
   };
   add("natural", natural);
   add("slow warps first", slowest_warps_first(natural, counts));

@@ -27,7 +27,6 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
 struct GpuRow {
   Row* row;
   Method method;
-  BlockShape block;
   std::vector<std::uint32_t> order;  // the pixels, as the threads take them; empty for a grid launch
 };
 

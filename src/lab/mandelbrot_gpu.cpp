@@ -1,4 +1,5 @@
 #include <list>
+#include <optional>
 #include <span>
 
 #include "gpu/device_field.h"
@@ -45,7 +46,6 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
 
   for (const GpuRow& entry : rows) {
     gpu::PassOptions options;
-    options.block = entry.block;
     if (!entry.order.empty()) {
       const DeviceOrder& order = orders.emplace_back(entry, patch.width, bench.stream());
       options.order = order.queue.data();

@@ -24,6 +24,7 @@ struct EngineOptions {
   [[nodiscard]] Method method(Backend chosen, Precision precision) const {
     return {precision, kernel.value_or(default_kernel(chosen)), shortcuts};
   }
+  bool operator==(const EngineOptions&) const = default;
 };
 
 struct Plan {

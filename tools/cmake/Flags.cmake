@@ -6,6 +6,9 @@ target_include_directories(warpbrot_flags INTERFACE ${PROJECT_SOURCE_DIR}/src ${
 # flags change no value; they let loops with sqrt and selects vectorise.
 set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow)
 set(cuda_flags --fmad=false --expt-relaxed-constexpr -lineinfo -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-fvisibility=hidden)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND host_flags -Wno-restrict)  # GCC 12 raises it for ordinary joins of strings
+endif()
 if(WARPBROT_WERROR)
   list(APPEND host_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)

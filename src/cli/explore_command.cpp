@@ -1,0 +1,76 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/flags.h"
+#include "explorer/explorer.h"
+#include "io/bookmarks.h"
+#include "io/command_text.h"
+#include "io/output_set.h"
+#include "io/text_file.h"
+
+namespace warpbrot::cli {
+namespace {
+
+struct ExploreFlags {
+  Text place, replay, json;
+  PictureFlags picture;
+};
+
+// Only the picture's flags count. Nothing is run, and no output that the text names is written.
+Place read_command(const std::string& text) {
+  std::vector<std::string> words = shell_words(normalised_text(text));
+  const auto verb = std::find_if(words.begin(), words.end(), [](const std::string& word) {
+    return word == "render" || word == "explore";
+  });
+  if (verb == words.end() || std::count(verb, words.end(), "-h") + std::count(verb, words.end(), "--help") +
+                                     std::count(verb, words.end(), "--version") >
+                                 0)
+    throw InputError("what was pasted is not a 'warpbrot render' command");
+  std::vector<const char*> arguments;
+  for (auto word = verb; word != words.end(); ++word) arguments.push_back(word->c_str());
+
+  ExploreFlags flags;
+  Text ignored;
+  Place place;
+  const Options own{PictureFlags::place_option(flags.place),
+                    {"-o,--output,--counts,--json", &ignored, "", ""}};
+  dispatch({"warpbrot render",
+            "",
+            own + flags.picture.options(),
+            [&] { place = flags.picture.place(flags.place); },
+            {}},
+           static_cast<int>(arguments.size()), arguments.data());
+  return place;
+}
+
+void explore(const ExploreFlags& flags) {
+  constexpr int usual_samples = 4;
+  constexpr int most_stored_samples = 16;
+  if (flags.json && !flags.replay) throw InputError("--json reports on a replay, so it needs --replay");
+  const PictureFlags& picture = flags.picture;
+  explorer::Settings settings{.recipe = picture.recipe(flags.place),
+                              .engine = picture.engine.read(),
+                              .bookmarks = default_bookmarks_path(),
+                              .read_command = read_command,
+                              .replay = flags.replay};
+  if (!picture.colour.samples)
+    settings.recipe.samples = std::clamp(settings.recipe.samples, usual_samples, most_stored_samples);
+  if (picture.view.iterations)
+    settings.limit =
+        picture.view.automatic_iterations() ? explorer::LimitMode::follow : explorer::LimitMode::fixed;
+  const Progress& interrupt = command_progress();
+  OutputSet outputs;
+  settings.report = outputs.open(flags.json);
+  explorer::explore(settings, interrupt, [&] { outputs.commit(); });
+}
+
+}  // namespace
+
+Command explore_command() {
+  const auto flags = std::make_shared<ExploreFlags>();
+  const Options own{PictureFlags::place_option(flags->place),
+                    {"--replay", &flags->replay, "FILE", "play a script of input, then quit"},
+                    {"--json", &flags->json, "FILE", "the replay's frame times; - is standard output"}};
+  return {"explore", "Zoom in a window", own + flags->picture.options(), [flags] { explore(*flags); }, {}};
+}
+
+}  // namespace warpbrot::cli

@@ -1,0 +1,286 @@
+#include "explorer/canvas.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <span>
+
+#include "core/memory.h"
+#include "core/tiling.h"
+#include "cpu/shading.h"
+#include "explorer/resample.h"
+
+namespace warpbrot::explorer {
+namespace {
+
+constexpr double bytes_per_sample = 20;
+
+// In quarters of a pixel, above the two values that are no guess.
+std::uint8_t blur_of(double block) {
+  return static_cast<std::uint8_t>(std::min(2 + 4 * block, 255.0));
+}
+
+// Moves the contents of a picture, with `per_pixel` values in each pixel. What is uncovered becomes `blank`.
+template <typename T>
+void shift(std::vector<T>& values, int width, int right, int down, T blank, int per_pixel = 1) {
+  const std::ptrdiff_t by = (std::ptrdiff_t{down} * width + right) * per_pixel;
+  const std::ptrdiff_t pitch = std::ptrdiff_t{width} * per_pixel;
+  by > 0 ? std::shift_right(values.begin(), values.end(), by)
+         : std::shift_left(values.begin(), values.end(), -by);
+  const std::ptrdiff_t columns = std::ptrdiff_t{std::abs(right)} * per_pixel;
+  for (auto row = values.begin(); row != values.end(); row += pitch)
+    std::fill_n(right > 0 ? row : row + pitch - columns, columns, blank);
+  std::fill_n(down > 0 ? values.begin() : values.end() + down * pitch, std::abs(down) * pitch, blank);
+}
+
+void shift(Field& field, int right, int down) {
+  shift(field.count, field.width, right, down, std::uint64_t{0});
+  for (auto* values : {&field.fraction, &field.distance_x, &field.distance_y})
+    shift(*values, field.width, right, down, 0.0F);
+}
+
+void fit(Field& field, const View& view) {
+  if (field.width != view.width || field.height != view.height)
+    field = Field(view.width, view.height, Detail::distance);
+}
+
+}  // namespace
+
+void Canvas::aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool) {
+  const bool comparable = picture_.width > 0 && precision == precision_ && recipe.samples == recipe_.samples;
+  // A float's coordinates are not exact enough to survive a pan.
+  std::optional<PixelOffset> moved;
+  if (comparable && (precision != Precision::f32 || recipe.view == recipe_.view))
+    moved = whole_pixel_pan(recipe_.view, recipe.view);
+  const PixelOffset by = moved.value_or(PixelOffset());
+  const bool restyled = recipe.style != recipe_.style;
+  if (restyled) colours_ = Colours(recipe.style);
+  precision_ = precision;
+  if (!moved) restart(recipe);
+  recipe_ = recipe;
+  grid_ = make_grid(recipe.view, precision);
+  if (by.x != 0 || by.y != 0) pan(static_cast<int>(by.x), static_cast<int>(by.y));
+  if (moved && restyled) recolour(pool);
+}
+
+void Canvas::restart(const Recipe& recipe) {
+  const View& view = recipe.view;
+  const double pixels = static_cast<double>(view.width) * view.height;
+  const std::size_t layers = recipe.samples > 1 ? recipe.samples : 0;
+  const bool resized = view.width != picture_.width || view.height != picture_.height;
+  if (resized || layers > layers_.size())
+    require_memory(pixels * bytes_per_sample * static_cast<double>(layers + 2),
+                   "a window of this size and so many samples");
+  // A picture that will be whole within a frame needs no stand-in.
+  if (resized || first_block(pixels) > 1)
+    carry_over(view);
+  else
+    std::fill(blur_.begin(), blur_.end(), unknown);
+  fit(centres_, view);
+  if (resized) layers_.clear();
+  layers_.resize(layers);
+  worklist_ = {};
+  schedule({0, 0, view.width, view.height});
+  follower_ = LimitFollower(view.iterations);
+  suggested_limit_ = view.iterations;
+  sharpening_ms_ = 0;
+}
+
+void Canvas::carry_over(const View& view) {
+  Image picture(view.width, view.height);
+  std::vector<std::uint8_t> blur(picture.rgb.size() / 3, unknown);
+  std::fill(picture.rgb.begin(), picture.rgb.end(), blank_level);
+  if (picture_.width > 0) {
+    // Each move adds a little, so that pixels which have been carried for long give way to fresh ones.
+    const double magnified = std::min(100.0, std::exp2(log2_spacing(recipe_.view) - log2_spacing(view)));
+    std::array<std::uint8_t, 256> worse{};
+    for (int old = 0; old < 256; ++old)
+      worse[old] = old == unknown ? old : blur_of(std::max(1.0, (old - 2) / 4.0) * magnified + 0.25);
+    resample(
+        recipe_.view, view,
+        [&, to = picture.rgb.data(), from = picture_.rgb.data(), to_blur = blur.data(),
+         from_blur = blur_.data(), width = std::size_t{0} + view.width](int x, int y, std::size_t source) {
+          std::memcpy(to + 3 * (y * width + x), from + 3 * source, 3);
+          to_blur[y * width + x] = worse[from_blur[source]];
+        },
+        [](int /*x*/, int /*y*/) {});
+  }
+  picture_ = std::move(picture);
+  blur_ = std::move(blur);
+}
+
+void Canvas::pan(int right, int down) {
+  const int width = picture_.width;
+  const int height = picture_.height;
+  shift(picture_.rgb, width, right, down, blank_level, 3);
+  shift(blur_, width, right, down, std::uint8_t{unknown});
+  shift(centres_, right, down);
+  for (Field& layer : layers_) {
+    if (layer.width > 0) shift(layer, right, down);
+  }
+  worklist_.shift(right, down, width, height);
+  const Area kept{std::max(right, 0), std::max(down, 0), width + std::min(right, 0),
+                  height + std::min(down, 0)};
+  schedule({0, 0, width, kept.top});
+  schedule({0, kept.bottom, width, height});
+  schedule({0, kept.top, kept.left, kept.bottom});
+  schedule({kept.right, kept.top, width, kept.bottom});
+  sharpening_ms_ = 0;
+}
+
+int Canvas::first_block(double pixels) const {
+  constexpr double frame_ms = 14;
+  int block = 1;
+  while (block < Worklist::coarsest_block && pixels * ms_per_sample_ > frame_ms * block * block) block *= 2;
+  return block;
+}
+
+void Canvas::schedule(const Area& area) {
+  worklist_.add_passes(area,
+                       first_block(static_cast<double>(area.right - area.left) * (area.bottom - area.top)));
+  if (!layers_.empty()) worklist_.add_finish(area);
+}
+
+Stage Canvas::stage() const {
+  const Task* const task = worklist_.next();
+  return task == nullptr ? Stage::settled : task->block == 0 ? Stage::finishing : Stage::sharpening;
+}
+
+double Canvas::share_done() const {
+  return 1 - static_cast<double>(worklist_.samples_left(stage() == Stage::finishing)) /
+                 static_cast<double>(blur_.size());
+}
+
+void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& progress) {
+  Task piece = *worklist_.next();
+  const double layers = piece.block == 0 ? static_cast<double>(layers_.size()) : 1;
+  // With fewer samples, the slowest one sets the time and the rest of the hardware idles.
+  const double fewest = engine.backend() == Backend::cuda ? 1 << 17 : 1 << 11;
+  const double samples = std::max(fewest, budget_ms / ms_per_sample_ / layers);
+  piece.patch.height =
+      static_cast<int>(std::min<double>(piece.patch.height, std::ceil(samples / piece.patch.width)));
+  method.precision = precision_;
+  const StageTimes times = piece.block == 0 ? finish(piece.patch, engine, method, progress)
+                                            : sharpen(piece, engine, method, progress);
+
+  const double ms = times.iterate_ms + times.colour_ms + times.download_ms;
+  const double taken = layers * static_cast<double>(piece.patch.size());
+  if (taken >= std::min(fewest, static_cast<double>(blur_.size()) / 300) || ms / taken < ms_per_sample_)
+    ms_per_sample_ = std::max(ms / taken, 1e-7);
+  samples_iterated_ += static_cast<std::uint64_t>(taken);
+  if (piece.block > 0) sharpening_ms_ += ms;
+  worklist_.complete_rows(piece.patch.height);
+  // Part of a pass would speak for the top of the picture alone.
+  const Task* const next = worklist_.next();
+  if (piece.block > 0 && (next == nullptr || next->block < piece.block))
+    suggested_limit_ = follower_.suggestion(recipe_.view);
+}
+
+StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress) {
+  const Patch& patch = piece.patch;
+  const FieldSpan field = centres_.span().from(patch.x, patch.y);
+  const RgbSpan rgb = picture_.span().from(patch.x, patch.y);
+  const std::size_t stride = patch.stride;
+  StageTimes times;
+  if (stride == 1) {
+    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}}, progress);
+  } else {
+    Field packed(patch.width, patch.height, Detail::distance);
+    Image colours(patch.width, patch.height);
+    times =
+        engine.run({method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}}, progress);
+    for (int row = 0; row < patch.height; ++row) {
+      for_each_array(packed.span().from(0, row), field.from(0, row * patch.stride),
+                     [&](const auto* from, auto* to) {
+                       for (int column = 0; column < patch.width; ++column)
+                         to[column * stride] = from[column];
+                     });
+      for (int column = 0; column < patch.width; ++column)
+        std::memcpy(rgb.from(column * patch.stride, row * patch.stride).pixels, colours.at(column, row), 3);
+    }
+  }
+  mark(patch, exact);
+  paint_blocks(piece);
+  const int sparse = divide_up(8, patch.stride);
+  for (int row = 0; row < patch.height; row += sparse) {
+    for (int column = 0; column < patch.width; column += sparse)
+      follower_.see(field.count[(row * field.pitch + column) * stride]);
+  }
+  return times;
+}
+
+StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
+  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
+  for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
+    progress.throw_if_cancelled();
+    Field& layer = layers_[job.layers.size()];
+    fit(layer, recipe_.view);
+    job.layers.push_back({make_grid(recipe_.view, precision_, offset), layer.span().from(patch.x, patch.y)});
+  }
+  const StageTimes times = engine.run(job, progress);
+  mark(patch, finished);
+  return times;
+}
+
+void Canvas::mark(const Patch& patch, Blur blur) {
+  for (int row = 0; row < patch.height; ++row) {
+    std::uint8_t* const line =
+        &blur_[static_cast<std::size_t>(patch.y + row * patch.stride) * picture_.width + patch.x];
+    if (patch.stride == 1)
+      std::fill_n(line, patch.width, blur);
+    else
+      for (int x = 0; x < patch.width * patch.stride; x += patch.stride) line[x] = blur;
+  }
+}
+
+void Canvas::paint_blocks(const Task& task) {
+  if (task.block == 1) return;
+  const auto& [patch, block, bounds] = task;
+  const std::uint8_t blur = blur_of(block);
+  for (int row = 0; row < patch.height; ++row) {
+    const int top = patch.y + row * patch.stride;
+    const std::uint8_t* const samples = picture_.at(0, top);
+    for (int y = top; y < std::min(top + block, bounds.bottom); ++y) {
+      std::uint8_t* const line = picture_.span().from(0, y).pixels;
+      std::uint8_t* const blurs = &blur_[static_cast<std::size_t>(y) * picture_.width];
+      for (std::ptrdiff_t left = patch.x; left < patch.x + patch.width * patch.stride; left += patch.stride) {
+        for (std::ptrdiff_t x = left, end = std::min<std::ptrdiff_t>(left + block, bounds.right); x < end;
+             ++x) {
+          if (blurs[x] <= blur) continue;
+          std::memcpy(line + 3 * x, samples + 3 * left, 3);
+          blurs[x] = blur;
+        }
+      }
+    }
+  }
+}
+
+void Canvas::recolour(cpu::ThreadPool& pool) {
+  const Shader shading = shader();
+  pool.for_each(picture_.height, [&](std::size_t row, int /*worker*/) {
+    const auto y = static_cast<int>(row);
+    std::uint8_t* const blurs = &blur_[row * picture_.width];
+    cpu::LightSum light;
+    std::array<std::uint8_t, std::size_t{3} * cpu::chunk_samples> rgb;
+    for (int left = 0; left < picture_.width; left += cpu::chunk_samples) {
+      const int count = std::min(cpu::chunk_samples, picture_.width - left);
+      for (const Blur kind : {exact, finished}) {
+        if (std::find(blurs + left, blurs + left + count, kind) == blurs + left + count) continue;
+        const std::span<Field> fields = kind == exact ? std::span(&centres_, 1) : std::span(layers_);
+        for (Field& field : fields)
+          cpu::add_light(shading, field.span().from(left, y), count, &field == fields.data(), light);
+        cpu::encode_light(light, static_cast<int>(fields.size()), count, 1, {rgb.data(), 0});
+        for (int x = 0; x < count; ++x) {
+          if (blurs[left + x] == kind)
+            std::memcpy(picture_.span().from(left + x, y).pixels, &rgb[std::size_t{3} * x], 3);
+        }
+      }
+    }
+    std::replace_if(
+        blurs, blurs + picture_.width, [](std::uint8_t blur) { return blur > exact; }, unknown);
+  });
+  for (const Task& task : worklist_.coarse_done()) paint_blocks(task);
+}
+
+}  // namespace warpbrot::explorer

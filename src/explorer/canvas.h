@@ -1,0 +1,68 @@
+// A picture that sharpens a piece at a time, and keeps what it can when the recipe changes.
+#pragma once
+
+#include "core/image.h"
+#include "cpu/thread_pool.h"
+#include "explorer/limit_follower.h"
+#include "explorer/worklist.h"
+#include "io/recipe.h"
+
+namespace warpbrot::explorer {
+
+// Once `settled`, the picture is the one that `render` draws.
+enum class Stage { sharpening, finishing, settled };
+
+class Canvas {
+ public:
+  // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
+  // picture scaled into place.
+  void aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool);
+
+  // Does about `budget_ms` of the next task. If it throws, the task stays.
+  void work(Engine& engine, Method method, double budget_ms, Progress& progress);
+
+  [[nodiscard]] Stage stage() const;
+  // Of the current stage.
+  [[nodiscard]] double share_done() const;
+  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+  [[nodiscard]] const Image& picture() const { return picture_; }
+  // Whole once sharpening is over.
+  [[nodiscard]] const Field& centres() const { return centres_; }
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }
+  [[nodiscard]] double sharpening_ms() const { return sharpening_ms_; }
+  [[nodiscard]] std::uint64_t samples_iterated() const { return samples_iterated_; }
+
+ private:
+  // How far each pixel is from final. Higher values are guesses, from ever larger squares.
+  enum Blur : std::uint8_t { finished = 0, exact = 1, unknown = 255 };
+
+  void restart(const Recipe& recipe);
+  void carry_over(const View& view);
+  void pan(int right, int down);
+  void schedule(const Area& area);
+  void recolour(cpu::ThreadPool& pool);
+  StageTimes sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress);
+  StageTimes finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress);
+  void paint_blocks(const Task& task);
+  void mark(const Patch& patch, Blur blur);
+  [[nodiscard]] int first_block(double pixels) const;
+  [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view.iterations); }
+
+  Recipe recipe_;
+  Precision precision_ = Precision::f64;
+  Colours colours_{Style()};
+  Grid grid_{};
+  Image picture_;
+  std::vector<std::uint8_t> blur_;
+  Field centres_;
+  std::vector<Field> layers_;  // of the finishing pass, kept so that recolouring never iterates
+  Worklist worklist_;
+  LimitFollower follower_;
+  std::uint64_t suggested_limit_ = 0;
+  double ms_per_sample_ = 1e-3;
+  double sharpening_ms_ = 0;
+  std::uint64_t samples_iterated_ = 0;
+};
+
+}  // namespace warpbrot::explorer

@@ -1,0 +1,47 @@
+// A long job beside the window, such as an export.
+#pragma once
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <functional>
+#include <future>
+
+#include "core/progress.h"
+
+namespace warpbrot::explorer {
+
+// Lowers the priority of this thread and of those that it starts, so that input is served first.
+inline void yield_to_the_window() {
+  setpriority(PRIO_PROCESS, gettid(), 19);
+}
+
+class Errand {
+ public:
+  // What to do on the window's thread once the work is over.
+  using Sequel = std::function<void()>;
+
+  Errand(std::string label, std::function<Sequel(Progress&)> work)
+      : label_(std::move(label)), result_(std::async(std::launch::async, [this, work = std::move(work)] {
+          yield_to_the_window();
+          return work(progress_);
+        })) {}
+  Errand(const Errand&) = delete;
+  Errand& operator=(const Errand&) = delete;
+  ~Errand() { progress_.cancel(); }
+
+  [[nodiscard]] const std::string& label() const { return label_; }
+  [[nodiscard]] Progress& progress() { return progress_; }
+  [[nodiscard]] bool over() const {
+    return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
+  // Waits, and throws what the work threw.
+  void conclude() { result_.get()(); }
+
+ private:
+  std::string label_;
+  Progress progress_;
+  std::future<Sequel> result_;
+};
+
+}  // namespace warpbrot::explorer

@@ -1,0 +1,137 @@
+// The event loop.
+#include "explorer/explorer.h"
+
+#include <atomic>
+#include <optional>
+
+#include "explorer/imgui_input.h"
+#include "explorer/input.h"
+#include "explorer/replay.h"
+#include "gpu/device.h"
+
+namespace warpbrot::explorer {
+namespace {
+
+// ImGui lays a change out over a few frames.
+constexpr int frames_after_input = 3;
+// How often an idle window looks for a signal or for a message to take down.
+constexpr double longest_sleep_ms = 200;
+
+std::function<StartedGpu()> gpu_starter(const EngineOptions& options) {
+  if (options.required_backend() == Backend::cpu) return nullptr;
+  // A GPU that was asked for by name must be there.
+  if (options.required_backend() == Backend::cuda) gpu::open_device(options.device);
+  return [index = options.device] {
+    const gpu::Device device = gpu::open_device(index);
+    return StartedGpu{gpu::make_engine(device), device.multiprocessors};
+  };
+}
+
+class Loop {
+ public:
+  Loop(Session& session, Window& window, Replay* replay, std::atomic<bool>& woken)
+      : session_(session), window_(window), replay_(replay), woken_(woken) {}
+
+  void run(const Progress& interrupt) {
+    while (!interrupt.cancelled()) {
+      const bool had_slept = wait_for_a_reason(interrupt);
+      const Stopwatch work;
+      woken_ = false;
+      if (replay_ != nullptr) replay_->feed();
+      fit_to_window();
+      for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        input_.handle(event);
+        if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
+      }
+      if (input_.quit) return;
+      fit_to_window();
+      const double elapsed_ms = since_frame_.lap_ms();
+      draw(had_slept ? window_.frame_period_ms() : std::min(elapsed_ms, 100.0));
+      frame_ms_ = work.ms();
+      window_.present();
+      if (replay_ != nullptr) replay_->presented(work.ms());
+      keep_pace();
+    }
+  }
+
+ private:
+  bool wait_for_a_reason(const Progress& interrupt) {
+    if (session_.busy() || frames_owed_-- > 0) return false;
+    frames_owed_ = 0;
+    const double nap_ms = replay_ != nullptr ? replay_->ms_until_due() : 1e12;
+    const Stopwatch napping;
+    while (!interrupt.cancelled() && !woken_ && napping.ms() < nap_ms &&
+           SDL_WaitEventTimeout(nullptr, static_cast<int>(std::ceil(
+                                             std::min(longest_sleep_ms, nap_ms - napping.ms())))) == 0) {
+      if (session_.has_stale_message()) break;
+    }
+    return true;
+  }
+
+  void fit_to_window() {
+    const Size size = window_.pixels();
+    session_.navigator.resize(size.width, size.height);
+    session_.gestures.set_scale(window_.scale());
+  }
+
+  void draw(double elapsed_ms) {
+    const std::size_t messages = session_.messages.size();
+    const bool was_busy = session_.busy();
+    session_.advance(elapsed_ms / 1000);
+    if (was_busy || session_.messages.size() != messages) frames_owed_ = frames_after_input;
+    window_.draw_picture(session_.frame(), session_.navigator.view(), session_.lens_on);
+    begin_imgui_frame(input_.pointer, input_.left_down);
+    panels_.build(session_, window_.scale(), frame_ms_);
+    window_.draw_panels();
+    if (replay_ != nullptr) replay_->drawn();
+  }
+
+  void keep_pace() {
+    // Some drivers promise to wait for the display and do not.
+    const double period_ms = window_.frame_period_ms();
+    next_frame_ms_ = std::max(next_frame_ms_ + period_ms, clock_.ms() - period_ms / 2);
+    std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(next_frame_ms_ - clock_.ms()));
+  }
+
+  Session& session_;
+  Window& window_;
+  Replay* replay_;
+  std::atomic<bool>& woken_;
+  Panels panels_;
+  Input input_{session_, panels_, window_};
+  Stopwatch clock_;
+  Stopwatch since_frame_;
+  double next_frame_ms_ = 0;
+  double frame_ms_ = 0;
+  int frames_owed_ = frames_after_input;
+};
+
+}  // namespace
+
+void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude) {
+  std::vector<Step> steps = settings.replay ? read_script(*settings.replay) : std::vector<Step>();
+  const std::function<StartedGpu()> start_gpu = gpu_starter(settings.engine);
+  Window window({settings.recipe.view.width, settings.recipe.view.height}, settings.replay.has_value());
+  std::atomic<bool> woken = false;
+  std::optional<Session> session(std::in_place, settings, start_gpu, [&woken] {
+    SDL_Event event{.type = SDL_USEREVENT};
+    if (!woken.exchange(true)) SDL_PushEvent(&event);
+  });
+  std::optional<Replay> replay;
+  if (settings.replay) replay.emplace(std::move(steps), *session, window);
+  Loop(*session, window, replay ? &*replay : nullptr, woken).run(interrupt);
+
+  const Stopwatch quitting;
+  SDL_HideWindow(window.get());
+  session->end_errands();
+  if (replay) replay->finish();
+  interrupt.throw_if_cancelled();
+  // Nothing can interrupt a GPU's start, which takes longer than quitting may.
+  const bool abandons_gpu = session->painter().starting_gpu() && gpu::driver_version() != 0;
+  if (!abandons_gpu) session.reset();
+  if (replay && settings.report != nullptr) settings.report->write(replay->report(quitting.ms()));
+  conclude();
+  if (abandons_gpu) std::_Exit(0);
+}
+
+}  // namespace warpbrot::explorer

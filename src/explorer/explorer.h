@@ -1,0 +1,31 @@
+// `warpbrot explore`: the window.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "io/output_file.h"
+#include "io/place.h"
+#include "render/plan.h"
+
+namespace warpbrot::explorer {
+
+enum class LimitMode { own_then_follow, follow, fixed };
+
+struct Settings {
+  Recipe recipe = {};
+  EngineOptions engine = {};
+  LimitMode limit = LimitMode::own_then_follow;
+  std::filesystem::path bookmarks = {};
+  // Reads a pasted `warpbrot render` command. Throws InputError.
+  std::function<Place(const std::string&)> read_command = {};
+  std::optional<std::string> replay = {};  // a script's path
+  OutputFile* report = nullptr;            // for the replay's JSON
+};
+
+// Returns when the user quits, and throws Cancelled once `interrupt` is. `conclude` is called when nothing
+// of the user's is left to write; if a GPU is still starting, the process then ends without waiting for it.
+void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude);
+
+}  // namespace warpbrot::explorer

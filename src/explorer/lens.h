@@ -1,0 +1,31 @@
+// The divergence lens: the lab's heat map and warp model, for the view in the window.
+#pragma once
+
+#include <optional>
+
+#include "explorer/canvas.h"
+#include "lab/warp_model.h"
+
+namespace warpbrot::explorer {
+
+struct LensSettings {
+  Kernel kernel = Kernel::divergent;
+  BlockShape warp{32, 1};
+
+  bool operator==(const LensSettings&) const = default;
+};
+
+struct LensReading {
+  Recipe recipe;
+  LensSettings settings;
+  Image picture;
+  Field counts;
+  lab::WarpSlots slots;      // the model of the chosen kernel
+  std::optional<double> ms;  // measured, if there is a GPU
+};
+
+// `canvas` must be sharp. Shortcuts are off, so that the time is that of the modelled work.
+LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Precision precision, Engine* gpu,
+                      int multiprocessors, Progress& progress);
+
+}  // namespace warpbrot::explorer

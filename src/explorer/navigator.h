@@ -1,0 +1,47 @@
+// Where the window looks, and how it got there. Exact at any depth.
+#pragma once
+
+#include <deque>
+
+#include "core/geometry.h"
+
+namespace warpbrot::explorer {
+
+// Positions are in pixels from the picture's top left corner.
+class Navigator {
+ public:
+  explicit Navigator(const View& view);
+
+  [[nodiscard]] const View& view() const { return view_; }
+
+  // The picture follows the hand. Whole pixels, so that what has been computed stays valid.
+  void pan(int right, int down);
+  // The point at `anchor` stays put. False if a limit of the zoom stopped it short.
+  bool zoom(double factor, PixelOffset anchor);
+  // Fits the box between two corners.
+  bool zoom_to_box(PixelOffset first, PixelOffset second);
+  // Turns the picture clockwise about its centre.
+  void rotate(double degrees);
+  void resize(int width, int height);
+  void set_iterations(std::uint64_t iterations) { view_.iterations = iterations; }
+  // Keeps the size.
+  void go_to(const View& view);
+
+  // Starts a gesture: undo() comes back to here.
+  void checkpoint();
+  bool undo() { return step(past_, future_); }
+  bool redo() { return step(future_, past_); }
+
+ private:
+  void move_centre(const BigComplex& change, int spare_digits);
+  bool step(std::deque<View>& from, std::deque<View>& to);
+
+  View view_;
+  // The view's text is these, rounded. Keeping them lets a zoom be retraced to the last digit.
+  BigComplex centre_{0.0, 0.0};
+  BigFloat zoom_{1.0};
+  std::deque<View> past_;
+  std::deque<View> future_;
+};
+
+}  // namespace warpbrot::explorer

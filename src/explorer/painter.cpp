@@ -1,0 +1,231 @@
+#include "explorer/painter.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "cpu/cpu_engine.h"
+#include "explorer/errand.h"
+#include "gpu/device.h"
+#include "render/precision_choice.h"
+
+namespace warpbrot::explorer {
+namespace {
+
+// While the view keeps moving, each is sharpened for this long. With less, only the coarsest pass would show.
+constexpr double sharpen_stale_ms = 40;
+// After this it is cancelled. The wait grows while views are cancelled with nothing to show for them.
+constexpr double cancel_stale_ms = 60;
+constexpr double longest_wait_ms = 500;
+constexpr double rest_before_finishing_ms = 120;
+constexpr double frame_ms = 14;
+
+}  // namespace
+
+struct Painter::Studio {
+  explicit Studio(int threads) : cpu(threads) {}
+
+  [[nodiscard]] bool lens_is_due() const {
+    return request.lens && canvas.stage() != Stage::sharpening &&
+           (!lens || lens->recipe.view != request.recipe.view || lens->settings != *request.lens ||
+            lens->ms.has_value() != gpu.has_value());
+  }
+
+  Engine& engine() { return gpu && request.engine.required_backend() != Backend::cpu ? *gpu->engine : cpu; }
+
+  Method method() {
+    const Backend backend = engine().backend();
+    Method chosen = request.engine.method(backend, precision.precision);
+    if (info(chosen.kernel).backend != backend) chosen.kernel = default_kernel(backend);
+    return chosen;
+  }
+
+  cpu::CpuEngine cpu;
+  std::optional<StartedGpu> gpu;
+  Canvas canvas;
+  Request request;
+  PrecisionChoice precision{Precision::f64, std::nullopt};
+  std::shared_ptr<const LensReading> lens;
+  std::uint64_t samples_at_request = 0;
+  bool must_aim = false;
+  bool failed = true;  // there is nothing to do until the next request
+  Stopwatch since_request;
+  Stopwatch since_published;
+};
+
+Painter::Painter(int threads, const std::function<StartedGpu()>& start_gpu, std::function<void()> wake)
+    : wake_(std::move(wake)),
+      starting_gpu_(static_cast<bool>(start_gpu)),
+      thread_([this, threads] { run(threads); }) {
+  if (!start_gpu) return;
+  gpu_starter_ = std::thread([this, start_gpu] {
+    std::optional<StartedGpu> started;
+    try {
+      started = start_gpu();
+    } catch (const GpuError& error) {
+      tell(fmt::format("Using the CPU: {}.", gpu::without_cpu_advice(error)));
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      started_gpu_ = std::move(started);
+      starting_gpu_ = false;
+      idle_ = false;
+    }
+    changed_.notify_one();
+  });
+}
+
+Painter::~Painter() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+    progress_->cancel();
+  }
+  changed_.notify_one();
+  thread_.join();
+  if (gpu_starter_.joinable()) gpu_starter_.join();
+}
+
+void Painter::ask(const Request& request) {
+  const std::lock_guard lock(mutex_);
+  if (wanted_ != request) {
+    wanted_ = request;
+    stale_ = true;
+    idle_ = false;
+    changed_.notify_one();
+  }
+  if (stale_ &&
+      (!keeps_request_ || since_taken_up_.ms() > std::clamp(patience_ms_, cancel_stale_ms, longest_wait_ms)))
+    progress_->cancel();
+}
+
+std::shared_ptr<const Frame> Painter::frame() const {
+  const std::lock_guard lock(mutex_);
+  return frame_;
+}
+
+bool Painter::idle() const {
+  const std::lock_guard lock(mutex_);
+  return idle_;
+}
+
+bool Painter::starting_gpu() const {
+  const std::lock_guard lock(mutex_);
+  return starting_gpu_;
+}
+
+Painter::Tally Painter::tally() const {
+  const std::lock_guard lock(mutex_);
+  return tally_;
+}
+
+std::vector<std::string> Painter::take_messages() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(messages_, {});
+}
+
+void Painter::tell(std::string message) {
+  {
+    const std::lock_guard lock(mutex_);
+    messages_.push_back(std::move(message));
+  }
+  wake_();
+}
+
+bool Painter::wait_for_work(Studio& studio) {
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    if (started_gpu_) studio.gpu = std::exchange(started_gpu_, std::nullopt);
+    const bool sharpening = !studio.failed && studio.canvas.stage() == Stage::sharpening;
+    const bool lens = !studio.failed && studio.lens_is_due();
+    const bool worth_keeping =
+        (sharpening || lens) && !progress_->cancelled() && since_taken_up_.ms() < sharpen_stale_ms;
+    if (stale_ && !worth_keeping) {
+      const bool fruitless = studio.canvas.samples_iterated() == studio.samples_at_request && sharpening;
+      patience_ms_ = fruitless ? 2 * since_taken_up_.ms() : 0.9 * std::min(patience_ms_, longest_wait_ms);
+      studio.samples_at_request = studio.canvas.samples_iterated();
+      studio.request = *wanted_;
+      studio.must_aim = true;
+      studio.failed = stale_ = false;
+      studio.since_request = since_taken_up_ = {};
+      progress_ = std::make_shared<Progress>();
+    }
+    keeps_request_ = studio.must_aim || sharpening || lens;
+    if (keeps_request_) return true;
+    if (studio.failed || studio.canvas.stage() == Stage::settled) {
+      idle_ = true;
+      wake_();
+      changed_.wait(lock);
+      continue;
+    }
+    const double rest_ms = rest_before_finishing_ms - studio.since_request.ms();
+    if (rest_ms <= 0) return true;
+    changed_.wait_for(lock, std::chrono::duration<double, std::milli>(rest_ms));
+  }
+  return false;
+}
+
+void Painter::run(int threads) {
+  yield_to_the_window();
+  Studio studio(threads);
+  while (wait_for_work(studio)) {
+    try {
+      paint(studio, *progress_);
+    } catch (const Cancelled&) {
+      publish(studio);
+    } catch (const GpuError& error) {
+      studio.gpu.reset();
+      const std::string cause = gpu::without_cpu_advice(error);
+      tell(fmt::format("Carrying on with the CPU: {}.", cause.substr(0, cause.find("; --backend"))));
+    } catch (const std::exception& error) {
+      studio.failed = true;
+      tell(fmt::format("Cannot draw this view: {}.", error.what()));
+    }
+  }
+}
+
+void Painter::paint(Studio& studio, Progress& progress) {
+  Canvas& canvas = studio.canvas;
+  const Request& request = studio.request;
+  const bool aims = std::exchange(studio.must_aim, false);
+  if (aims) {
+    studio.precision = choose_precision(request.recipe.view, request.recipe.precision);
+    canvas.aim(request.recipe, studio.precision.precision, studio.cpu.pool());
+    if (!request.lens) studio.lens.reset();
+  }
+  const Stage before = canvas.stage();
+  if (studio.lens_is_due()) {
+    constexpr int multiprocessors_of_h100 = 132;
+    studio.lens = std::make_shared<LensReading>(read_lens(
+        canvas, *request.lens, studio.precision.precision, studio.gpu ? studio.gpu->engine.get() : nullptr,
+        studio.gpu ? studio.gpu->multiprocessors : multiprocessors_of_h100, progress));
+  } else if (!aims || before == Stage::sharpening) {
+    // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
+    canvas.work(studio.engine(), studio.method(), std::clamp(studio.since_request.ms() / 4, frame_ms, 150.0),
+                progress);
+    if (canvas.stage() == before && studio.since_published.ms() < frame_ms) return;
+  }
+  publish(studio);
+  const std::lock_guard lock(mutex_);
+  if (before == Stage::sharpening && canvas.stage() != before) ++tally_.sharp_frames;
+}
+
+void Painter::publish(Studio& studio) {
+  const Canvas& canvas = studio.canvas;
+  if (canvas.picture().width == 0 || canvas.recipe() != studio.request.recipe) return;
+  const Engine& engine = studio.engine();
+  std::shared_ptr<const Frame> frame = std::make_shared<Frame>(
+      Frame{studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
+            fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
+            canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value()});
+  studio.since_published = {};
+  {
+    const std::lock_guard lock(mutex_);
+    frame_.swap(frame);
+    tally_.samples = canvas.samples_iterated();
+  }
+  wake_();
+}
+
+}  // namespace warpbrot::explorer

@@ -1,0 +1,199 @@
+#include "explorer/session.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "core/text.h"
+#include "io/output_file.h"
+#include "io/png_writer.h"
+#include "lab/mandelbrot.h"
+#include "render/pipeline.h"
+#include "render/precision_choice.h"
+
+namespace warpbrot::explorer {
+namespace {
+
+constexpr std::size_t most_errands = 4;
+constexpr std::size_t most_messages = 4;
+constexpr double message_ms = 7000;
+
+}  // namespace
+
+Session::Session(const Settings& settings, const std::function<StartedGpu()>& start_gpu,
+                 std::function<void()> wake)
+    : navigator(settings.recipe.view),
+      style(settings.recipe.style),
+      samples(settings.recipe.samples),
+      precision(settings.recipe.precision),
+      engine(settings.engine),
+      follow_limit(settings.limit != LimitMode::fixed),
+      bookmarks(settings.bookmarks, [this](const std::string& text) { say(text); }),
+      read_command_(settings.read_command),
+      painter_(settings.engine.threads, start_gpu, std::move(wake)) {
+  if (settings.limit == LimitMode::own_then_follow) opened_ = navigator.view();
+  attempt([&] { bookmarks.load(); });
+}
+
+Recipe Session::recipe() const {
+  return {navigator.view(), style, samples, precision};
+}
+
+Request Session::request() const {
+  return {recipe(), engine, lens_on ? std::optional(lens) : std::nullopt};
+}
+
+void Session::advance(double seconds) {
+  if (!gestures.advance(seconds)) say("The zoom is at its limit.");
+  painter_idle_ = painter_.idle();
+  frame_ = painter_.frame();
+  follow_suggested_limit();
+  painter_.ask(request());
+  painter_idle_ = painter_idle_ && painter_.idle();
+
+  for (std::string& text : painter_.take_messages()) say(std::move(text));
+  for (auto errand = errands.begin(); errand != errands.end();) {
+    const bool over = errand->over();
+    if (over) attempt([&] { errand->conclude(); });
+    errand = over ? errands.erase(errand) : std::next(errand);
+  }
+  while (has_stale_message()) messages.pop_front();
+}
+
+void Session::follow_suggested_limit() {
+  const View& view = navigator.view();
+  if (opened_ && (opened_->zoom != view.zoom || opened_->re != view.re || opened_->im != view.im))
+    opened_.reset();
+  if (!follow_limit || opened_ || !frame_) return;
+  const View& seen = frame_->request.recipe.view;
+  if (seen.iterations != view.iterations) return;
+  // A lower limit would only redraw a picture that is right, so it waits for a zoom, which redraws anyway.
+  if (frame_->suggested_limit > view.iterations || seen.zoom != view.zoom)
+    navigator.set_iterations(frame_->suggested_limit);
+}
+
+bool Session::busy() const {
+  return gestures.moving() || !painter_idle_ || !errands.empty();
+}
+
+bool Session::reached(Stage stage) const {
+  return !gestures.moving() && frame_ && frame_->request == request() && frame_->stage >= stage;
+}
+
+void Session::say(std::string text) {
+  if (on_message) on_message(text);
+  std::erase_if(messages, [&](const Message& message) { return message.text == text; });
+  messages.push_back({std::move(text), {}});
+  if (messages.size() > most_messages) messages.pop_front();
+}
+
+bool Session::has_stale_message() const {
+  return !messages.empty() && messages.front().age.ms() > message_ms;
+}
+
+void Session::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+}
+
+void Session::go_to(const View& view) {
+  gestures.stop();
+  navigator.checkpoint();
+  navigator.go_to(view);
+  opened_ = navigator.view();
+}
+
+void Session::open(const Recipe& opened) {
+  go_to(opened.view);
+  style = opened.style;
+  precision = opened.precision;
+}
+
+void Session::open_file(const std::string& path) {
+  attempt([&] {
+    const Place place = load_place(path);
+    open(place.recipe);
+    for (const std::string& note : place.notes) say(note);
+  });
+}
+
+void Session::paste(const std::string& text) {
+  attempt([&] {
+    const Place place = read_command_(text);
+    open(place.recipe);
+    for (const std::string& note : place.notes) say(note);
+  });
+}
+
+void Session::undo() {
+  gestures.stop();
+  if (navigator.undo()) opened_ = navigator.view();
+}
+
+void Session::redo() {
+  gestures.stop();
+  if (navigator.redo()) opened_ = navigator.view();
+}
+
+void Session::add_bookmark(std::string name) {
+  if (trimmed(name).empty()) name = "zoom " + BigFloat(navigator.view().zoom, 64).to_digits(3).text();
+  attempt([&] {
+    bookmarks.add({name, recipe()});
+    say(fmt::format("Bookmarked as {}.", in_quotes(name)));
+  });
+}
+
+void Session::remove_bookmark(const Bookmark& bookmark) {
+  attempt([&] { bookmarks.remove(bookmark); });
+}
+
+void Session::start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work) {
+  if (errands.size() >= most_errands) return say("Wait for one of the running jobs to end.");
+  errands.emplace_back(std::move(label), std::move(work));
+}
+
+void Session::save_as(const Recipe& wanted) {
+  const bool at_hand = frame_ && frame_->stage == Stage::settled && frame_->request.recipe == wanted;
+  EngineOptions options = engine;
+  options.kernel.reset();
+  start_errand(
+      at_hand ? "saving" : fmt::format("export of {}x{}", wanted.view.width, wanted.view.height),
+      [this, wanted, options, frame = at_hand ? frame_ : nullptr](Progress& progress) -> Errand::Sequel {
+        OutputFile file("warpbrot.png");
+        if (frame) {
+          file.write(encode_png(frame->picture, png_texts_for(wanted)));
+        } else {
+          const Plan plan = make_plan(wanted, options);
+          file.write(
+              encode_png(render_image(wanted, plan.method, *plan.engine, progress), png_texts_for(wanted)));
+        }
+        return [this, name = file.commit_numbered()] { say("Saved " + name.string()); };
+      });
+}
+
+void Session::profile() {
+  lab::LabOptions options{engine};
+  options.engine.kernel.reset();
+  options.engine.backend.reset();
+  options.sweeps = false;
+  const std::string label = "profile";
+  if (std::any_of(errands.begin(), errands.end(),
+                  [&](const Errand& errand) { return errand.label() == label; }))
+    return;
+  start_errand(label, [this, options, subject = recipe()](Progress& progress) -> Errand::Sequel {
+    lab::Lab lab(options, progress);
+    lab::profile_mandelbrot(lab, subject, {});
+    return [this, text = lab::to_terminal(lab.report)] { profile_text = text; };
+  });
+}
+
+void Session::end_errands() {
+  for (Errand& errand : errands) errand.progress().cancel();
+  for (Errand& errand : errands) attempt([&] { errand.conclude(); });
+  errands.clear();
+}
+
+}  // namespace warpbrot::explorer

@@ -1,0 +1,84 @@
+// All that the window shows and can do, apart from SDL and ImGui.
+#pragma once
+
+#include <deque>
+#include <list>
+#include <optional>
+
+#include "explorer/errand.h"
+#include "explorer/explorer.h"
+#include "explorer/gestures.h"
+#include "explorer/painter.h"
+#include "io/bookmarks.h"
+
+namespace warpbrot::explorer {
+
+struct Message {
+  std::string text;
+  Stopwatch age;
+};
+
+// An action that fails leaves the view alone and shows a message.
+class Session {
+ public:
+  Session(const Settings& settings, const std::function<StartedGpu()>& start_gpu, std::function<void()> wake);
+
+  // Once a frame: moves on by `seconds`, and passes the result to the painter.
+  void advance(double seconds);
+  // Whether the next frame may differ even without input.
+  [[nodiscard]] bool busy() const;
+  // Whether the picture is of the current settings, and has got at least this far.
+  [[nodiscard]] bool reached(Stage stage) const;
+
+  [[nodiscard]] Recipe recipe() const;
+  [[nodiscard]] const Frame* frame() const { return frame_.get(); }
+  [[nodiscard]] const Painter& painter() const { return painter_; }
+
+  void go_to(const View& view);
+  void open(const Recipe& opened);
+  void open_file(const std::string& path);
+  void paste(const std::string& text);
+  void undo();
+  void redo();
+  void add_bookmark(std::string name);
+  void remove_bookmark(const Bookmark& bookmark);
+  // Into the current folder, under a new name.
+  void save() { save_as(recipe()); }
+  void save_as(const Recipe& wanted);
+  void profile();
+  // Cancels errands and waits for them, apart from a save that has only its file left to write.
+  void end_errands();
+
+  void say(std::string text);
+  [[nodiscard]] bool has_stale_message() const;
+
+  Navigator navigator;
+  Gestures gestures{navigator};
+  Style style;
+  int samples;
+  std::optional<Precision> precision;
+  EngineOptions engine;
+  bool follow_limit;
+  bool lens_on = false;
+  LensSettings lens;
+  Bookmarks bookmarks;
+  std::list<Errand> errands;
+  std::deque<Message> messages;
+  std::function<void(const std::string&)> on_message;
+  std::string profile_text;
+
+ private:
+  void attempt(const std::function<void()>& action);
+  void start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work);
+  void follow_suggested_limit();
+  [[nodiscard]] Request request() const;
+
+  std::function<Place(const std::string&)> read_command_;
+  // A place is shown with its own limit until the view leaves it.
+  std::optional<View> opened_;
+  std::shared_ptr<const Frame> frame_;
+  bool painter_idle_ = false;
+  Painter painter_;
+};
+
+}  // namespace warpbrot::explorer

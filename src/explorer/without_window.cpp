@@ -1,0 +1,13 @@
+// Stands in for the window in a build without its libraries.
+#include "explorer/explorer.h"
+
+namespace warpbrot::explorer {
+
+void explore(const Settings& /*settings*/, const Progress& /*interrupt*/,
+             const std::function<void()>& /*conclude*/) {
+  throw Error(
+      "this build has no window, because SDL2 2.0.18 or Dear ImGui was missing: install libsdl2-dev and "
+      "libimgui-dev, and build again");
+}
+
+}  // namespace warpbrot::explorer
