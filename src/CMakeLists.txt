@@ -4,7 +4,7 @@ warpbrot_layer(core
   USES fmt::fmt PkgConfig::mpfr Threads::Threads)
 
 warpbrot_layer(cpu
-  SOURCES branches.cpp cpu_engine.cpp processor.cpp scalar.cpp shading.cpp simd.cpp thread_pool.cpp
+  SOURCES array_add.cpp branches.cpp cpu_engine.cpp processor.cpp scalar.cpp shading.cpp simd.cpp thread_pool.cpp
   USES warpbrot_core PkgConfig::hwy)
 # Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
 target_compile_definitions(warpbrot_cpu PUBLIC
@@ -12,8 +12,8 @@ target_compile_definitions(warpbrot_cpu PUBLIC
 
 if(WARPBROT_HAS_CUDA)
   warpbrot_layer(gpu
-    SOURCES check.cpp counters.cpp device.cpp driver.cpp gpu_engine.cpp pass_runner.cpp runtime_compiler.cpp
-            schedule.cpp shared_library.cpp
+    SOURCES array_add.cpp check.cpp counters.cpp device.cpp driver.cpp gpu_engine.cpp pass_runner.cpp
+            runtime_compiler.cpp schedule.cpp shared_library.cpp
     USES warpbrot_core warpbrot_kernels ${CMAKE_DL_LIBS})
   if(CUDAToolkit_CUPTI_INCLUDE_DIR)
     target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})
@@ -33,11 +33,12 @@ warpbrot_layer(io
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 
 warpbrot_layer(render
-  SOURCES pipeline.cpp plan.cpp precision_choice.cpp survey.cpp
+  SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp
   USES warpbrot_cpu warpbrot_gpu warpbrot_io)
 
 warpbrot_layer(lab
-  SOURCES custom.cpp custom_cpu.cpp custom_source.cpp evenodd.cpp evenodd_classic.cpp evenodd_verdict.cpp facts.cpp
+  SOURCES basics_add.cpp basics_squares.cpp doctor.cpp
+          custom.cpp custom_cpu.cpp custom_source.cpp evenodd.cpp evenodd_classic.cpp evenodd_verdict.cpp facts.cpp
           heatmap.cpp kernel_model.cpp lab.cpp lane_picture.cpp mandelbrot.cpp mandelbrot_verdict.cpp report.cpp
           report_data.cpp report_html.cpp report_terminal.cpp svg.cpp timing.cpp warp_model.cpp
   USES warpbrot_render)
@@ -46,7 +47,8 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   kernels/probe.cuh kernels/step_tally.h kernels/threads.cuh kernels/tickets.cuh)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 if(WARPBROT_HAS_CUDA)
-  target_sources(warpbrot_lab PRIVATE lab/custom_gpu.cpp lab/evenodd_gpu.cpp lab/gpu_bench.cpp lab/mandelbrot_gpu.cpp)
+  target_sources(warpbrot_lab PRIVATE lab/custom_gpu.cpp lab/evenodd_gpu.cpp lab/gpu_bench.cpp lab/mandelbrot_gpu.cpp
+                 lab/basics_add_gpu.cpp lab/basics_gpu.cpp lab/basics_palette.cpp lab/basics_transfer.cpp)
 endif()
 
 warpbrot_layer(explorer
@@ -61,11 +63,12 @@ else()
 endif()
 
 add_executable(warpbrot cli/command.cpp cli/console.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
-                        cli/render_command.cpp cli/report_flags.cpp)
+                        cli/render_command.cpp cli/report_flags.cpp cli/basics_command.cpp cli/doctor_command.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.
 target_compile_options(warpbrot PRIVATE -O1)
 target_compile_options(warpbrot_lab PRIVATE -O1)
-set_source_files_properties(lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(lab/basics_add.cpp lab/basics_palette.cpp lab/basics_squares.cpp
+                            lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(warpbrot_tests
+  basics_command_test.cpp
   colour_test.cpp
   explore_command_test.cpp
   explorer_test.cpp

@@ -148,6 +148,15 @@ def examples(results: Results) -> str:
     return table(headings, rows, results.machine("collatz"))
 
 
+def add(results: Results) -> str:
+    rows = [
+        [f"{name} ({row['backend']})", figures(row["ms"]), figures(row["gb_per_s"])]
+        for name, row in results.rows("add", "add").items()
+    ]
+    caption = f"100 million elements. {results.machine('add')}"
+    return table(["Row", "ms", "GB/s"], rows, caption) + "\n" + verdict("add")(results)
+
+
 TABLES: dict[str, Callable[[Results], str]] = {
     "kernels": kernels,
     "speed": speed,
@@ -157,6 +166,8 @@ TABLES: dict[str, Callable[[Results], str]] = {
     "evenodd": experiment("evenodd", "lane", "data"),
     "evenodd-verdict": verdict("evenodd"),
     "examples": examples,
+    "add": add,
+    "transfer": verdict("transfer"),
 }
 
 

@@ -7,5 +7,7 @@ namespace warpbrot::cli {
 Command render_command();
 Command explore_command();
 Command profile_command();
+Command basics_command();
+Command doctor_command();
 
 }  // namespace warpbrot::cli

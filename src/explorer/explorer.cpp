@@ -108,6 +108,10 @@ class Loop {
 
 }  // namespace
 
+bool has_window() {
+  return true;
+}
+
 void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude) {
   std::vector<Step> steps = settings.replay ? read_script(*settings.replay) : std::vector<Step>();
   const std::function<StartedGpu()> start_gpu = gpu_starter(settings.engine);

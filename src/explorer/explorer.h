@@ -24,6 +24,9 @@ struct Settings {
   OutputFile* report = nullptr;            // for the replay's JSON
 };
 
+// Whether this build has one.
+bool has_window();
+
 // Returns when the user quits, and throws Cancelled once `interrupt` is. `conclude` is called when nothing
 // of the user's is left to write; if a GPU is still starting, the process then ends without waiting for it.
 void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude);

@@ -3,6 +3,10 @@
 
 namespace warpbrot::explorer {
 
+bool has_window() {
+  return false;
+}
+
 void explore(const Settings& /*settings*/, const Progress& /*interrupt*/,
              const std::function<void()>& /*conclude*/) {
   throw Error(

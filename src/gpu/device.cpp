@@ -38,7 +38,15 @@ Device open_device(int index) {
           .clock_hz = 1e3 * attribute(cudaDevAttrClockRate),
           .f32_to_f64_ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio),
           .memory_bytes = properties.totalGlobalMem,
-          .shares_host_memory = properties.integrated != 0};
+          .shares_host_memory = properties.integrated != 0,
+          .copy_engines = properties.asyncEngineCount};
+}
+
+double free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "describing itself");
+  return static_cast<double>(free);
 }
 
 }  // namespace warpbrot::gpu

@@ -22,6 +22,10 @@ struct Device {
   int f32_to_f64_ratio = 1;
   std::size_t memory_bytes = 0;
   bool shares_host_memory = false;
+  int copy_engines = 0;
+
+  // A pair of floats takes some twenty operations for each of a double's.
+  [[nodiscard]] bool has_slow_f64() const { return f32_to_f64_ratio >= 24; }
 
   // FMAs a second by the data sheet. The lab measures its own figure.
   [[nodiscard]] double nominal_fma_rate(Precision precision) const {
@@ -52,5 +56,9 @@ inline std::string without_cpu_advice(const GpuError& error) {
 }
 
 std::unique_ptr<Engine> make_engine(const Device& device);
+
+// Only CUDA builds have these two, which use the current device.
+double free_memory();
+void add_host_arrays(const float* a, const float* b, float* sum, std::size_t count);
 
 }  // namespace warpbrot::gpu

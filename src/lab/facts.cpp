@@ -1,6 +1,7 @@
 #include "lab/facts.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -82,7 +83,7 @@ Facts view_facts(const View& view) {
 }
 
 std::string to_json(const Facts& facts, const std::vector<FactList>& lists,
-                    const std::vector<TextList>& texts) {
+                    const std::vector<TextList>& texts, const std::vector<std::uint64_t>& values) {
   Json json = object_of(facts);
   for (const FactList& list : lists) {
     Json& array = json[list.key] = Json::array();
@@ -90,6 +91,7 @@ std::string to_json(const Facts& facts, const std::vector<FactList>& lists,
   }
   for (const TextList& list : texts) json[list.key] = list.items;
   // A file name need not be valid UTF-8.
+  if (!values.empty()) json["values"] = values;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

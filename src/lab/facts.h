@@ -79,6 +79,6 @@ struct TextList {
 };
 
 std::string to_json(const Facts& facts, const std::vector<FactList>& lists = {},
-                    const std::vector<TextList>& texts = {});
+                    const std::vector<TextList>& texts = {}, const std::vector<std::uint64_t>& values = {});
 
 }  // namespace warpbrot::lab

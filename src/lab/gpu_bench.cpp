@@ -13,6 +13,16 @@ std::shared_ptr<GpuBench> make_gpu_bench(Lab& lab) {
   return std::make_shared<GpuBench>(lab);
 }
 
+double ceiling_of(GpuBench& bench, Precision precision) {
+  return bench.ceiling(precision);
+}
+
+void try_counters(Lab& lab) {
+  gpu::CounterReader(*lab.device).read([&] {
+    gpu::check(kernels::launch_delay(1, lab.gpu->stream().get()), "reading counters");
+  });
+}
+
 double GpuBench::time_ms(const std::function<void()>& launch) {
   lab_.progress.throw_if_cancelled();
   // Behind the delay, the events and kernels are all queued before the first starts, so the host's

@@ -1,8 +1,10 @@
 #include "lab/lab.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
+#include <optional>
 
 #include "core/stopwatch.h"
 #include "cpu/processor.h"
@@ -11,6 +13,7 @@
 namespace warpbrot::lab {
 
 std::shared_ptr<GpuBench> make_gpu_bench(Lab& lab);
+double ceiling_of(GpuBench& bench, Precision precision);
 
 namespace {
 
@@ -45,7 +48,9 @@ Lab::Lab(const LabOptions& lab_options, Progress& lab_progress)
     throw InputError("--once runs GPU kernels, so it cannot go with --backend cpu");
   why_no_gpu = "--backend cpu was given";
   try {
+    const Stopwatch clock;
     if (backend != Backend::cpu) device = gpu::open_device(options.engine.device);
+    startup_ms = clock.ms();
   } catch (const GpuError& error) {
     if (backend == Backend::cuda || options.once) throw;
     why_no_gpu = gpu::without_cpu_advice(error);
@@ -61,8 +66,8 @@ void Lab::measure_on_cpu(Row& row, const Trial& trial, double budget_ms) {
   const auto timed = [&] {
     progress.throw_if_cancelled();
     const Stopwatch clock;
-    trial.run();
-    return clock.ms();
+    for (int i = 0; i < trial.repeats; ++i) trial.run();
+    return clock.ms() / trial.repeats;
   };
   trial.poison();
   const double first_ms = timed();
@@ -83,6 +88,21 @@ double Lab::cpu_ceiling(Precision precision, int thread_count) {
     best = std::max(best, fmas.front() * static_cast<double>(fmas.size()) / (clock.ms() / 1000));
   }
   return best;
+}
+
+std::optional<double> Lab::gpu_ceiling([[maybe_unused]] Precision precision) const {
+  if constexpr (gpu::built_with_cuda) {
+    if (gpu) return ceiling_of(*gpu, precision);
+  }
+  return std::nullopt;
+}
+
+void Lab::describe_shared_memory() {
+  report.machine.set("shares_host_memory", device->shares_host_memory);
+  if (!device->shares_host_memory) return;
+  report.verdict.emplace_back(
+      "This board's CPU and GPU share one memory, so these copies cross no bus. A kernel can read pinned "
+      "memory where it lies, with no copy at all.");
 }
 
 void Lab::explain_efficiency() {

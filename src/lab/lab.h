@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "cpu/cpu_engine.h"
 #include "gpu/device.h"
@@ -25,6 +26,7 @@ struct Trial {
   std::function<void()> poison;
   std::function<void()> run;
   std::function<bool()> correct;
+  int repeats = 1;  // between two readings of the clock, for a run that is too short to time
 };
 
 class Lab {
@@ -37,9 +39,13 @@ class Lab {
   // Of the GPU, or of an H100 if there is none, for the warp model.
   [[nodiscard]] int multiprocessors() const { return device ? device->multiprocessors : 132; }
 
+  // By the host's clock.
   void measure_on_cpu(Row& row, const Trial& trial, double budget_ms = 1000);
   // FMAs a second.
   double cpu_ceiling(Precision precision, int thread_count);
+  [[nodiscard]] std::optional<double> gpu_ceiling(Precision precision) const;
+  // Says so in the report if the CPU and the GPU share their memory.
+  void describe_shared_memory();
   // Adds the meaning of the warp-efficiency columns to the report.
   void explain_efficiency();
 
@@ -49,8 +55,12 @@ class Lab {
   std::optional<gpu::Device> device;
   std::shared_ptr<GpuBench> gpu;  // null without one
   std::string why_no_gpu;
+  double startup_ms = 0;  // of the GPU
   Report report;
 };
+
+// Only CUDA builds have this. Throws GpuError, with advice, unless counters can be read.
+void try_counters(Lab& lab);
 
 // Throws Error unless `correct`.
 void require_correct(Row& row, bool correct);

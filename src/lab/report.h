@@ -69,6 +69,7 @@ struct Table {
   std::deque<Row> rows;
   std::vector<Chart> charts;
   std::vector<Column> stacked;  // parts of a whole, drawn as one bar for each row
+  bool in_terminal = true;
 
   Row& add(std::string name, Backend backend);
   [[nodiscard]] const Row* find(std::string_view name) const;
@@ -96,6 +97,7 @@ struct Report {
   std::vector<std::string> legend;  // what the columns mean
   std::vector<std::string> advice;  // why something is missing, and what to do
   std::vector<std::string> verdict;
+  std::vector<std::uint64_t> values;  // an array that the experiment made, for JSON
 
   Table& add_table(std::string id, std::string heading, std::vector<Column> columns);
   void advise(const std::string& line);
@@ -106,6 +108,9 @@ std::string cell_text(const Value& value, Format format);
 
 // The machine in one line.
 std::string machine_line(const Report& report);
+
+// Within 100 columns, with later lines indented as far as the first.
+std::string wrapped(std::string_view text, std::string_view first_indent = "");
 
 std::string to_terminal(const Report& report);
 std::string to_json(const Report& report);

@@ -38,7 +38,7 @@ Facts circumstances(const Report& report) {
 
 std::string to_json(const Report& report) {
   return to_json(circumstances(report), {{"rows", all_rows(report)}},
-                 {{"verdict", report.verdict}, {"advice", report.advice}});
+                 {{"verdict", report.verdict}, {"advice", report.advice}}, report.values);
 }
 
 std::string to_csv(const Report& report) {

@@ -1,5 +1,6 @@
 // A report as text, at most 100 columns wide.
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,23 +13,6 @@ namespace {
 
 constexpr std::size_t page_width = 100;
 constexpr std::size_t gap = 2;
-
-std::string wrapped(std::string_view text, std::string_view first_indent = "") {
-  std::string result(first_indent);
-  std::size_t line_start = 0;
-  bool line_empty = true;
-  for (const std::string_view word : split(text, ' ')) {
-    if (!line_empty && result.size() - line_start + 1 + word.size() > page_width) {
-      result += '\n';
-      line_start = result.size();
-      result.append(first_indent.size(), ' ');
-      line_empty = true;
-    }
-    result.append(line_empty ? "" : " ").append(word);
-    line_empty = false;
-  }
-  return result + '\n';
-}
 
 std::size_t width_of(const Table& table, const Column& column) {
   std::size_t width = column.heading.size();
@@ -106,10 +90,27 @@ std::string section(std::string_view heading, const std::vector<std::string>& li
 
 }  // namespace
 
+std::string wrapped(std::string_view text, std::string_view first_indent) {
+  std::string result(first_indent);
+  std::size_t line_start = 0;
+  bool line_empty = true;
+  for (const std::string_view word : split(text, ' ')) {
+    if (!line_empty && result.size() - line_start + 1 + word.size() > page_width) {
+      result += '\n';
+      line_start = result.size();
+      result.append(first_indent.size(), ' ');
+      line_empty = true;
+    }
+    result.append(line_empty ? "" : " ").append(word);
+    line_empty = false;
+  }
+  return result + '\n';
+}
+
 std::string to_terminal(const Report& report) {
   std::string text = wrapped(report.title) + wrapped(machine_line(report));
   for (const Table& table : report.tables) {
-    if (!table.rows.empty()) text += table_text(table);
+    if (!table.rows.empty() && table.in_terminal) text += table_text(table);
   }
   for (const Figure& figure : report.figures) {
     if (figure.brief) text += "\n" + wrapped(figure.title) + figure.content;
