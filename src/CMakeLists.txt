@@ -9,6 +9,10 @@ warpbrot_layer(cpu
 # Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
 target_compile_definitions(warpbrot_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway marks its NEON code +crypto, and GCC will not inline that into std::array unless all the file is.
+  target_compile_options(warpbrot_cpu PRIVATE -march=armv8-a+crypto)
+endif()
 
 if(WARPBROT_HAS_CUDA)
   warpbrot_layer(gpu
@@ -72,3 +76,4 @@ target_compile_options(warpbrot_lab PRIVATE -O1)
 set_source_files_properties(lab/basics_add.cpp lab/basics_palette.cpp lab/basics_squares.cpp
                             lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")
+

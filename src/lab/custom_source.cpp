@@ -44,7 +44,7 @@ std::set<std::string> function_names(std::string_view text) {
 std::string as_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char letter : text)
-    literal += letter == '"' || letter == '\\' || (letter >= 0 && letter < ' ') ? '_' : letter;
+    literal += letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ' ? '_' : letter;
   return literal + '"';
 }
 
