@@ -77,3 +77,4 @@ set_source_files_properties(lab/basics_add.cpp lab/basics_palette.cpp lab/basics
                             lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")
 
+target_sources(warpbrot PRIVATE cli/completion.cpp)

@@ -2,6 +2,7 @@
 #include <new>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 
 int main(int argc, char** argv) {
@@ -16,7 +17,7 @@ int main(int argc, char** argv) {
                             nullptr,
                             {cli::render_command(), cli::explore_command(), cli::profile_command(),
                              cli::basics_command(), cli::doctor_command()}};
-    cli::dispatch(root, argc, argv);
+    cli::dispatch(cli::with_completion(root), argc, argv);
     return 0;
   } catch (const InputError& error) {
     cli::complain(error.what());
