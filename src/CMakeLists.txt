@@ -78,3 +78,4 @@ set_source_files_properties(lab/basics_add.cpp lab/basics_palette.cpp lab/basics
 set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")
 
 target_sources(warpbrot PRIVATE cli/completion.cpp)
+add_subdirectory(api)

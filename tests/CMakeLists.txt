@@ -36,3 +36,11 @@ if(WARPBROT_HAS_WINDOW)
   add_test(NAME RealWindowSlow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/real_window.sh $<TARGET_FILE:warpbrot>)
   set_tests_properties(RealWindowSlow PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endif()
+
+# The part of the suite that tools/check-arm runs under an emulator.
+add_executable(warpbrot_kernel_tests EXCLUDE_FROM_ALL kernels_test.cpp maths_test.cpp support/engines.cpp)
+target_link_libraries(warpbrot_kernel_tests PRIVATE warpbrot_render GTest::gmock_main)
+target_compile_options(warpbrot_kernel_tests PRIVATE -O0)
+set_target_properties(warpbrot_kernel_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # or lint reads its files twice
+
+add_subdirectory(api)

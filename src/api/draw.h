@@ -1,0 +1,20 @@
+// The library's one way into the render pipeline.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "api/settings.h"
+
+namespace warpbrot::api {
+
+struct Drawn {
+  std::uint64_t limit = 0;
+  std::vector<std::string> warnings;
+};
+
+// The buffers have packed rows of the view's size. Either may be null.
+Drawn draw(Settings settings, std::uint64_t* counts, std::uint8_t* rgb, Progress& progress);
+
+}  // namespace warpbrot::api
