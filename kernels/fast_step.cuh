@@ -9,9 +9,11 @@
 
 namespace warpbrot::kernels {
 
-template <int Steps, bool Slope>
-__device__ Orbit<float, Slope> fast_steps(Orbit<float, Slope> z, Complex<float> c, Complex<float> pixel) {
-#pragma unroll
+template <int Steps, typename T, bool Slope>
+__device__ Orbit<T, Slope> fast_steps(Orbit<T, Slope> z, Complex<T> c, Complex<T> pixel) {
+  // A step in pairs of floats is long enough to hide the loop.
+  constexpr int unrolled = std::is_same_v<T, float> ? Steps : 4;
+#pragma unroll unrolled
   for (int i = 0; i < Steps; ++i) z = stepped(z, c, pixel);
   return z;
 }

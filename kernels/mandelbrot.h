@@ -9,6 +9,7 @@
 
 #include "core/engine.h"
 #include "core/orbit.h"
+#include "core/perturbation.h"
 #include "kernels/step_tally.h"
 
 namespace warpbrot::kernels {
@@ -23,6 +24,17 @@ struct Survivor {
   std::uint16_t column;
   std::uint16_t row;
   int steps;  // beyond, or short of, the count at which the pass that reads it starts
+};
+
+// The same for a perturbed view.
+template <typename N>
+struct DeepSurvivor {
+  Offset<N> offset;
+  Laps<N> laps;
+  int m;
+  unsigned turns;
+  std::uint16_t column;
+  std::uint16_t row;
 };
 
 // In device memory, and zero before the pass.
@@ -52,6 +64,7 @@ struct Pass {
   int multiprocessors;
   StepTally* tally;  // if set, the instrumented build runs; counts only
   cudaStream_t stream;
+  DeepPointers tables = {};  // in device memory, for a perturbed view
 };
 
 cudaError_t launch_divergent(const Pass& pass);
@@ -60,5 +73,9 @@ cudaError_t launch_tiled(const Pass& pass);
 cudaError_t launch_unrolled(const Pass& pass);
 cudaError_t launch_refill(const Pass& pass);
 cudaError_t launch_fast(const Pass& pass);
+
+// For perturbed views, where `steps` bounds the turns.
+cudaError_t launch_deep_divergent(const Pass& pass);
+cudaError_t launch_deep_fast(const Pass& pass);
 
 }  // namespace warpbrot::kernels

@@ -20,9 +20,9 @@ __global__ void fma_burn(int rounds, T factor, double* sink) {
 }
 
 cudaError_t launch_fma_burn(Precision precision, int blocks, int rounds, double* sink, cudaStream_t stream) {
-  return with_number_type(precision, [&]<typename T>(T /*zero*/) {
-    return launch(fma_burn<T>, {dim3(blocks), dim3(fma_block_threads)}, stream, rounds, T(0.999), sink);
-  });
+  const Geometry geometry{dim3(blocks), dim3(fma_block_threads)};
+  return runs_on_floats(precision) ? launch(fma_burn<float>, geometry, stream, rounds, 0.999F, sink)
+                                   : launch(fma_burn<double>, geometry, stream, rounds, 0.999, sink);
 }
 
 __global__ void delay(long long cycles) {

@@ -4,7 +4,8 @@ warpbrot_layer(core
   USES fmt::fmt PkgConfig::mpfr Threads::Threads)
 
 warpbrot_layer(cpu
-  SOURCES array_add.cpp branches.cpp cpu_engine.cpp processor.cpp scalar.cpp shading.cpp simd.cpp thread_pool.cpp
+  SOURCES array_add.cpp branches.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp
+          simd.cpp thread_pool.cpp
   USES warpbrot_core PkgConfig::hwy)
 # Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
 target_compile_definitions(warpbrot_cpu PUBLIC
@@ -16,8 +17,8 @@ endif()
 
 if(WARPBROT_HAS_CUDA)
   warpbrot_layer(gpu
-    SOURCES array_add.cpp check.cpp counters.cpp device.cpp driver.cpp gpu_engine.cpp pass_runner.cpp
-            runtime_compiler.cpp schedule.cpp shared_library.cpp
+    SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp driver.cpp gpu_engine.cpp
+            pass_runner.cpp runtime_compiler.cpp schedule.cpp shared_library.cpp
     USES warpbrot_core warpbrot_kernels ${CMAKE_DL_LIBS})
   if(CUDAToolkit_CUPTI_INCLUDE_DIR)
     target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})
@@ -28,6 +29,8 @@ else()
   warpbrot_layer(gpu SOURCES schedule.cpp without_cuda.cpp USES warpbrot_core)
 endif()
 
+warpbrot_layer(deep SOURCES big_orbit.cpp footing.cpp minibrot.cpp reference.cpp skip_table.cpp USES warpbrot_core)
+
 warpbrot_layer(colour SOURCES palette.cpp style.cpp USES warpbrot_core)
 
 warpbrot_layer(io
@@ -37,8 +40,8 @@ warpbrot_layer(io
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 
 warpbrot_layer(render
-  SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp
-  USES warpbrot_cpu warpbrot_gpu warpbrot_io)
+  SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp
+  USES warpbrot_cpu warpbrot_deep warpbrot_gpu warpbrot_io)
 
 warpbrot_layer(lab
   SOURCES basics_add.cpp basics_squares.cpp doctor.cpp

@@ -33,7 +33,7 @@ TEST_P(Pictures, AreTheSameFromEveryKernelAndInstructionSet) {
   flat.style = {.palette = builtin_palettes().back(), .density = 3, .offset = -0.4, .edges = 0, .light = 0};
   const auto targets = GetParam() == Backend::cpu ? simd_targets() : std::vector<std::int64_t>{0};
   for (const Recipe& recipe : {recipe_of("home", 1), recipe_of("seahorse", 3), flat}) {
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       const Image expected = draw(recipe, {precision.precision, Kernel::scalar, false});
       for (const KernelInfo& kernel : kernel_table) {
         if (kernel.backend != GetParam()) continue;
@@ -54,7 +54,7 @@ TEST_P(Pictures, AreTheSameInAnyTilingWithCountsFromPixelCentres) {
     const View& view = recipe.view;
     const Image expected = draw(recipe, {Precision::f64, Kernel::scalar, false});
     const Field expected_centres = reference_field(view, whole(view), Precision::f64);
-    const Pipeline pipeline(recipe, method());
+    const Pipeline pipeline(recipe, method(), {});
     for (const Size size : {Size{16, 16}, {67, 7}, {11, 45}, {66, 44}}) {
       Image image(view.width, view.height);
       Field centres(view.width, view.height, Detail::distance);

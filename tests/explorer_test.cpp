@@ -19,7 +19,7 @@ class Canvases : public EachBackend {
   // Returns the samples that it took.
   std::uint64_t work(int most_pieces = 1'000'000) {
     const std::uint64_t before = canvas.samples_iterated();
-    canvas.aim(recipe, Precision::f64, pool);
+    canvas.aim(recipe, precision, pool, progress);
     while (canvas.stage() != Stage::settled && most_pieces-- > 0)
       canvas.work(engine(), method(), 0.01, progress);
     return canvas.samples_iterated() - before;
@@ -32,11 +32,13 @@ class Canvases : public EachBackend {
   }
 
   void expect_what_render_draws() {
-    EXPECT_THAT(first_difference(canvas.picture(), render_image(recipe, method(), engine(), progress)),
-                IsEmpty());
+    EXPECT_THAT(
+        first_difference(canvas.picture(), render_image(recipe, method(precision), engine(), progress)),
+        IsEmpty());
   }
 
   Recipe recipe{scene_view("seahorse", 301, 203, 500), {}, 2, std::nullopt};
+  Precision precision = Precision::f64;
   cpu::ThreadPool pool{2};
   Progress progress;
   Canvas canvas;
@@ -73,6 +75,18 @@ TEST_P(Canvases, ChangesInTheMiddleOfAPassLeaveNoTrace) {
     work();
     expect_what_render_draws();
   }
+}
+
+TEST_P(Canvases, ADeepViewOnABorrowedReferenceStillSettlesToRender) {
+  recipe = {scene_view("kf-1e50", 90, 60), {}, 1, std::nullopt};
+  precision = Precision::perturbed;
+  work();
+  const auto tables = canvas.grid().tables;
+  pan(3, 1);
+  work(0);
+  EXPECT_EQ(canvas.grid().tables->orbit, tables->orbit);
+  work();
+  expect_what_render_draws();
 }
 
 INSTANTIATE_FOR_EACH_BACKEND(Canvases);

@@ -148,7 +148,7 @@ class Passes : public testing::TestWithParam<Kernel> {
     int launches = 0;
     int fewest = std::numeric_limits<int>::max();
     options.after_launch = [&] { ++launches; };
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, whole(view), precision.precision);
       for (const Detail detail : {Detail::counts, Detail::distance}) {
         for (const bool shortcuts : {false, true}) {
@@ -237,7 +237,7 @@ TEST_P(SlowPasses, NeverLastLongEnoughForAWatchdog) {
   // `fast` takes a dozen passes to grow to its longest.
   const std::size_t launches = GetParam() == Kernel::fast ? 14 : 3;
   for (const int side : {8, 2048}) {
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       for (const Detail detail : {Detail::counts, Detail::distance}) {
         time_until_cancelled(runner, stream, side, precision.precision, detail, 2);  // loads and allocates
         EXPECT_THAT(time_until_cancelled(runner, stream, side, precision.precision, detail, launches),

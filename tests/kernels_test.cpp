@@ -1,5 +1,6 @@
 // Every kernel, on every instruction set and back end, gives exactly `scalar`'s field.
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -55,7 +56,7 @@ class Kernels : public testing::TestWithParam<Variant> {
   static void expect_same_as_scalar(const View& view, const Patch& patch,
                                     const std::vector<Detail>& details = {Detail::counts, Detail::smooth,
                                                                           Detail::distance}) {
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, patch, precision.precision);
       for (const Method& method : methods(precision.precision)) {
         for (const Detail detail : details) {
@@ -71,7 +72,7 @@ class Kernels : public testing::TestWithParam<Variant> {
   }
 
   static void expect_count(const View& view, std::uint64_t count) {
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       for (const Method& method : methods(precision.precision)) {
         EXPECT_EQ(run(view, whole(view), method, Detail::counts).count.front(), count)
             << describe(view) << ' ' << describe(method, Detail::counts);
@@ -144,7 +145,7 @@ TEST_P(Kernels, MatchOnTheRimsOfTheShortcuts) {
 TEST_P(Kernels, GiveAPatchTheSamplesThatItHasInTheWhole) {
   View view = scene_view("home", 101, 67, 100);
   view.rotation = 20;
-  for (const PrecisionInfo& precision : precisions) {
+  for (const PrecisionInfo& precision : direct_precisions()) {
     const Field all = reference_field(view, whole(view), precision.precision);
     for (const Patch& patch : {Patch{37, 11, 35, 9}, {100, 66, 1, 1}, {2, 1, 33, 22, 3}, {5, 0, 6, 4, 17}}) {
       Field expected(patch.width, patch.height, Detail::distance);
@@ -249,7 +250,7 @@ TEST_P(Engines, CountPast32BitsWithShortcuts) {
   constexpr std::uint64_t limit = (std::uint64_t{1} << 42) + 5;
   for (const char* re : {"-0.1", "-1", "-1.755"}) {  // the cardioid, the disc, and a cycle of three
     const View view = point_view(re, "0", limit);
-    for (const PrecisionInfo& precision : precisions) {
+    for (const PrecisionInfo& precision : direct_precisions()) {
       EXPECT_THAT(iterate(engine(), view, whole(view), method(precision.precision), Detail::distance).count,
                   ElementsAre(limit));
     }
@@ -273,7 +274,7 @@ TEST_P(Engines, ReportAllTheirProgressAndNoMore) {
   Image image(view.width, view.height);
   Recipe recipe;
   recipe.view = view;
-  Pipeline(recipe, method()).render(engine(), whole(view), image.span(), {}, progress);
+  Pipeline(recipe, method(), {}).render(engine(), whole(view), image.span(), {}, progress);
   EXPECT_EQ(progress.fraction(), 0.5);
 }
 

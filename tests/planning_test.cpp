@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 #include <latch>
+#include <optional>
 
 #include "cpu/thread_pool.h"
 #include "render/pipeline.h"
@@ -11,6 +12,8 @@
 
 namespace warpbrot::test {
 namespace {
+
+Progress progress;
 
 Recipe recipe_of(const View& view) {
   return {view, {}, 1, std::nullopt};
@@ -36,16 +39,22 @@ TEST(PrecisionChoice, DependsOnTheHeightAsWellAsTheZoom) {
               4, 1e-9);
 }
 
-TEST(PrecisionChoice, AutoRefusesAViewPastF64) {
-  EXPECT_THAT(message_from([] { choose_precision(scene_view("kf-1e14", 1000, 1000), std::nullopt); }),
-              HasSubstr("too deep for f64"));
+TEST(PrecisionChoice, AutoFollowsTheDepthAndTheCardsF64Rate) {
+  const auto chosen = [](const char* scene, bool slow_f64, std::optional<Precision> forced = std::nullopt) {
+    return choose_precision(scene_view(scene, 1000, 1000), forced, slow_f64).precision;
+  };
+  EXPECT_EQ(chosen("kf-1e14", false), Precision::perturbed);
+  EXPECT_EQ(chosen("kf-4e533", false), Precision::perturbed_wide);
+  EXPECT_EQ(chosen("seahorse", true), Precision::f32x2);
+  EXPECT_EQ(chosen("kf-1e14", true), Precision::perturbed_f32x2);
+  EXPECT_EQ(chosen("kf-1e50", false, Precision::f32x2), Precision::perturbed_f32x2);
+  EXPECT_EQ(chosen("seahorse", true, Precision::f64), Precision::f64);
 }
 
 std::uint64_t automatic_limit(const View& view, int threads) {
   Recipe recipe = recipe_of(view);
   EngineOptions options;
   options.threads = threads;
-  Progress progress;
   choose_iterations(recipe, options, progress);
   return recipe.view.iterations;
 }
@@ -78,7 +87,7 @@ TEST(Planning, KeepsASmallPictureOnTheCpuAndSaysWhy) {
   // A busy machine can stall the trial and so inflate one estimate.
   Plan plan;
   for (int attempt = 0; attempt < 5 && (!plan.engine || plan.startup_ms > 0); ++attempt)
-    plan = make_plan(recipe_of(scene_view("home", 32, 32)), {});
+    plan = make_plan(recipe_of(scene_view("home", 32, 32)), {}, progress);
   EXPECT_EQ(plan.engine->backend(), Backend::cpu);
   EXPECT_EQ(plan.method.kernel, Kernel::simd);
   EXPECT_THAT(plan.reason, HasSubstr("less than a GPU takes to start"));
@@ -91,7 +100,7 @@ TEST(SlowGpuPlanning, SendsLongWorkToTheDevice) {
   EngineOptions options;
   options.shortcuts = false;
   options.threads = 1;
-  const Plan plan = make_plan(recipe, options);
+  const Plan plan = make_plan(recipe, options, progress);
   EXPECT_EQ(plan.engine->backend(), Backend::cuda) << plan.reason;
   EXPECT_EQ(plan.method.kernel, Kernel::fast);
 }

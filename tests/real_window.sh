@@ -13,7 +13,10 @@ trap 'kill "$explorer" 2>/dev/null || true; rm -r "$scratch"' EXIT
 cd "$scratch"
 fail() { echo "$*" >&2 && exit 1; }
 await() {
-  for _ in {1..300}; do "$@" && return || sleep 0.1; done
+  for _ in {1..300}; do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
   fail "Waited in vain for: $*"
 }
 ticks() { awk '{print $14 + $15}' "/proc/$explorer/stat"; }

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -67,14 +68,14 @@ void mandelbrot(const ProfileFlags& flags) {
     const lab::Subject subject = lab::profile_mandelbrot(lab, recipe, sweeps);
     if (heatmap_file == nullptr && !flags.report.html) return;
 
-    const std::uint64_t limit = recipe.view.iterations;
+    const std::uint64_t limit = subject.most_steps;
     const Image picture =
-        render_image(recipe, {subject.precision, Kernel::simd, true}, lab.cpu, lab.progress);
-    const std::string png = encode_png(lab::heatmap(picture, subject.counts, limit, warp));
+        render_image(recipe, {subject.precision, Kernel::simd, true}, lab.cpu, lab.progress, subject.footing);
+    const std::string png = encode_png(lab::heatmap(picture, subject.work(), limit, warp));
     if (heatmap_file != nullptr) heatmap_file->write(png);
     lab.report.figures.push_back({lab::Figure::Kind::png, "Where the textbook loop's lanes stand idle", png});
     lab.report.figures.push_back(
-        {lab::Figure::Kind::svg, "One warp, lane by lane", lab::lane_picture(subject.counts, limit)});
+        {lab::Figure::Kind::svg, "One warp, lane by lane", lab::lane_picture(subject.work(), limit)});
   });
 }
 

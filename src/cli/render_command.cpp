@@ -93,7 +93,10 @@ void render(const RenderFlags& flags) {
     const ProgressBar bar(progress, "choosing the limit");
     choose_iterations(recipe, options, progress);
   }
-  const Plan plan = make_plan(recipe, options);
+  const Plan plan = [&] {
+    const ProgressBar bar(progress, "reference orbit");
+    return make_plan(recipe, options, progress);
+  }();
   for (const std::string& warning : plan.warnings) warn(warning);
   if (!options.required_backend())
     note(fmt::format("using {}: {}", name_of(plan.engine->backend()), plan.reason));
@@ -102,7 +105,7 @@ void render(const RenderFlags& flags) {
   Image image(view.width, view.height);
   Field centres = counts != nullptr ? Field(view.width, view.height, Detail::counts) : Field();
   {
-    const Pipeline pipeline(recipe, plan.method);
+    const Pipeline pipeline(recipe, plan.method, plan.footing);
     progress.begin(whole(view).size() * pipeline.samples_per_pixel(counts != nullptr));
     const ProgressBar bar(progress, "rendering");
     times.stages = pipeline.render(*plan.engine, whole(view), image.span(), centres.span(), progress);

@@ -21,6 +21,8 @@ struct Method {
   Kernel kernel = Kernel::simd;
   bool shortcuts = true;
   std::optional<BlockShape> block = std::nullopt;  // instead of a GPU kernel's own
+  // For the lab: in a perturbed view, the field gets each pixel's steps and skips instead of its count.
+  bool counts_turns = false;
 };
 
 // Borrowed rows of 8-bit RGB.

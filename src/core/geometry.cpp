@@ -22,7 +22,7 @@ Coordinate<double> make_coordinate(const BigFloat& origin, const BigFloat& colum
   const auto coarse = [&](const BigFloat& value) { return (value / unit).rounded().to_double() * unit; };
   const auto fine = [&](const BigFloat& value) { return (value - coarse(value)).to_double(); };
   // A float's remainder has no bits to spare for snapping.
-  const double snap = precision == Precision::f32 ? 0.0 : 0x1.8p28 * unit;
+  const double snap = runs_on_floats(precision) ? 0.0 : 0x1.8p28 * unit;
   return {{coarse(origin), coarse(column), coarse(row)}, {fine(origin), fine(column), fine(row)}, snap};
 }
 
@@ -34,6 +34,27 @@ int closest_pair(int samples, int slope) {
     closest = std::min(closest, wrapped(k) * wrapped(k) + wrapped(k * slope) * wrapped(k * slope));
   }
   return closest;
+}
+
+template <typename MakeCoordinate>
+Grid grid_about(const View& view, const BigComplex& centre, int exponent, PixelOffset offset,
+                MakeCoordinate coordinate) {
+  const int origin_x = view.width / 2;
+  const int origin_y = view.height / 2;
+  const BigComplex to_origin = plane_offset(
+      view, {origin_x + 0.5 - view.width / 2.0 + offset.x, origin_y + 0.5 - view.height / 2.0 + offset.y});
+  const BigComplex column = plane_offset(view, {1, 0});
+  const BigComplex row = plane_offset(view, {0, 1});
+  const BigFloat unit = power_of_two(exponent);
+  return {.re = coordinate((centre.re + to_origin.re) / unit, column.re / unit, row.re / unit),
+          .im = coordinate((centre.im + to_origin.im) / unit, column.im / unit, row.im / unit),
+          .pixel = {(column.re / unit).to_double(), (column.im / unit).to_double()},
+          .origin_x = origin_x,
+          .origin_y = origin_y,
+          .mirrored = view.flip,
+          .limit = view.iterations,
+          .escape_radius = view.escape_radius,
+          .exponent = exponent};
 }
 
 BigComplex centre_difference(const View& from, const View& to) {
@@ -97,22 +118,18 @@ std::optional<PixelOffset> whole_pixel_pan(const View& from, const View& to) {
 }
 
 Grid make_grid(const View& view, Precision precision, PixelOffset offset) {
-  const int origin_x = view.width / 2;
-  const int origin_y = view.height / 2;
-  const BigComplex to_origin = plane_offset(
-      view, {origin_x + 0.5 - view.width / 2.0 + offset.x, origin_y + 0.5 - view.height / 2.0 + offset.y});
-  const BigComplex column = plane_offset(view, {1, 0});
-  const BigComplex row = plane_offset(view, {0, 1});
-  return {.re = make_coordinate(BigFloat(view.re, working_bits) + to_origin.re, column.re, row.re, view,
-                                precision),
-          .im = make_coordinate(BigFloat(view.im, working_bits) + to_origin.im, column.im, row.im, view,
-                                precision),
-          .pixel = {column.re.to_double(), column.im.to_double()},
-          .origin_x = origin_x,
-          .origin_y = origin_y,
-          .mirrored = view.flip,
-          .limit = view.iterations,
-          .escape_radius = view.escape_radius};
+  return grid_about(view, centre_of(view, working_bits), 0, offset,
+                    [&](const BigFloat& origin, const BigFloat& column, const BigFloat& row) {
+                      return make_coordinate(origin, column, row, view, precision);
+                    });
+}
+
+Grid make_offset_grid(const View& view, const BigComplex& centre, int exponent, PixelOffset offset) {
+  return grid_about(
+      view, centre, exponent, offset,
+      [](const BigFloat& origin, const BigFloat& column, const BigFloat& row) {
+        return Coordinate<double>{{origin.to_double(), column.to_double(), row.to_double()}, {}, 0};
+      });
 }
 
 std::vector<PixelOffset> sample_offsets(int samples) {

@@ -51,6 +51,9 @@ std::optional<PixelOffset> whole_pixel_pan(const View& from, const View& to);
 // The grid whose samples lie at `offset` from the centre of each pixel.
 Grid make_grid(const View& view, Precision precision, PixelOffset offset = {});
 
+// The same for a perturbed view whose centre is `centre` away from the reference.
+Grid make_offset_grid(const View& view, const BigComplex& centre, int exponent, PixelOffset offset);
+
 // `samples` offsets, spread evenly over a pixel and centred on it.
 std::vector<PixelOffset> sample_offsets(int samples);
 

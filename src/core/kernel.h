@@ -46,18 +46,31 @@ struct KernelInfo {
   Backend backend;
   BlockShape block;
   bool has_shortcuts;
+  bool has_deep_form;  // for perturbed views
   std::string_view idea;
 };
 
 constexpr std::array<KernelInfo, 8> kernel_table{{
-    {"scalar", Kernel::scalar, Backend::cpu, {}, false, "the textbook loop, one pixel at a time"},
-    {"simd", Kernel::simd, Backend::cpu, {}, true, "interleaved vectors, repacked as pixels finish"},
-    {"divergent", Kernel::divergent, Backend::cuda, {32, 4}, false, "the textbook loop in 32x1 warps"},
-    {"branchless", Kernel::branchless, Backend::cuda, {32, 4}, false, "a fixed trip count and no branch"},
-    {"tiled", Kernel::tiled, Backend::cuda, {8, 16}, false, "the textbook loop in 8x4 warps"},
-    {"unrolled", Kernel::unrolled, Backend::cuda, {8, 16}, false, "one test in 32 steps, with rollback"},
-    {"refill", Kernel::refill, Backend::cuda, {32, 4}, false, "a finished lane takes a new pixel"},
-    {"fast", Kernel::fast, Backend::cuda, {8, 16}, true, "unrolled, and repacked between short passes"},
+    {"scalar", Kernel::scalar, Backend::cpu, {}, false, true, "the textbook loop, one pixel at a time"},
+    {"simd", Kernel::simd, Backend::cpu, {}, true, true, "interleaved vectors, repacked as pixels finish"},
+    {"divergent", Kernel::divergent, Backend::cuda, {32, 4}, false, true, "the textbook loop in 32x1 warps"},
+    {"branchless",
+     Kernel::branchless,
+     Backend::cuda,
+     {32, 4},
+     false,
+     false,
+     "a fixed trip count and no branch"},
+    {"tiled", Kernel::tiled, Backend::cuda, {8, 16}, false, true, "the textbook loop in 8x4 warps"},
+    {"unrolled",
+     Kernel::unrolled,
+     Backend::cuda,
+     {8, 16},
+     false,
+     false,
+     "one test in 32 steps, with rollback"},
+    {"refill", Kernel::refill, Backend::cuda, {32, 4}, false, false, "a finished lane takes a new pixel"},
+    {"fast", Kernel::fast, Backend::cuda, {8, 16}, true, true, "unrolled, and repacked between short passes"},
 }};
 
 constexpr const KernelInfo& info(Kernel kernel) {

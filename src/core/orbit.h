@@ -1,7 +1,7 @@
 // The iteration z -> z^2 + c. Every kernel on every back end rounds exactly as this file does.
 #pragma once
 
-#include "core/portable.h"
+#include "core/float_pair.h"
 
 namespace warpbrot {
 
@@ -17,8 +17,8 @@ template <typename T>
 struct Orbit<T, true> {
   T x;
   T y;
-  T dx;
-  T dy;
+  Rough<T> dx;
+  Rough<T> dy;
 };
 
 // 2xy + c.im. A GPU's register file feeds two operands a cycle, so f32, whose FMAs issue every cycle,
@@ -31,6 +31,10 @@ WARPBROT_SHARED double next_y(double x, double y, double c_im) {
   return fused(x + x, y, c_im);
 }
 
+WARPBROT_SHARED FloatPair next_y(FloatPair x, FloatPair y, FloatPair c_im) {
+  return fused(x * 2.0F, y, c_im);
+}
+
 // `pixel` is the change in c from one column to the next.
 template <typename T, bool Slope>
 WARPBROT_SHARED Orbit<T, Slope> stepped(Orbit<T, Slope> z, Complex<T> c, [[maybe_unused]] Complex<T> pixel) {
@@ -38,23 +42,26 @@ WARPBROT_SHARED Orbit<T, Slope> stepped(Orbit<T, Slope> z, Complex<T> c, [[maybe
   next.x = fused(z.x, z.x, fused(-z.y, z.y, c.re));
   next.y = next_y(z.x, z.y, c.im);
   if constexpr (Slope) {
-    const T two_x = z.x + z.x;
-    const T two_y = z.y + z.y;
-    next.dx = fused(two_x, z.dx, fused(-two_y, z.dy, pixel.re));
-    next.dy = fused(two_x, z.dy, fused(two_y, z.dx, pixel.im));
+    using R = Rough<T>;
+    const R two_x = static_cast<R>(z.x) + static_cast<R>(z.x);
+    const R two_y = static_cast<R>(z.y) + static_cast<R>(z.y);
+    next.dx = fused(two_x, z.dx, fused(-two_y, z.dy, static_cast<R>(pixel.re)));
+    next.dy = fused(two_x, z.dy, fused(two_y, z.dx, static_cast<R>(pixel.im)));
   }
   return next;
 }
 
 template <typename T, bool Slope>
-WARPBROT_SHARED T squared_length(Orbit<T, Slope> z) {
-  return fused(z.x, z.x, z.y * z.y);
+WARPBROT_SHARED Rough<T> squared_length(Orbit<T, Slope> z) {
+  const auto x = static_cast<Rough<T>>(z.x);
+  const auto y = static_cast<Rough<T>>(z.y);
+  return fused(x, x, y * y);
 }
 
 // False for NaN, which an orbit becomes when it overflows between two tests.
 template <typename T, bool Slope>
 WARPBROT_SHARED bool within(Orbit<T, Slope> z, T squared_radius) {
-  return squared_length(z) <= squared_radius;
+  return squared_length(z) <= static_cast<Rough<T>>(squared_radius);
 }
 
 // True inside the main cardioid or the period-2 disc. The margin leaves out the points so near the
@@ -68,6 +75,10 @@ WARPBROT_SHARED bool in_main_bulbs(Complex<T> c) {
   const T cardioid = fused(q, q + from_cusp, T(-0.25) * im2);
   const T disc = fused(c.re + T(1), c.re + T(1), im2 - T(0.0625));
   return (cardioid < disc ? cardioid : disc) < -margin;
+}
+
+WARPBROT_SHARED bool in_main_bulbs(Complex<FloatPair> c) {
+  return in_main_bulbs(Complex<float>{c.re.high, c.im.high});
 }
 
 }  // namespace warpbrot

@@ -1,7 +1,9 @@
 // Which points a kernel iterates, and when it stops.
 #pragma once
 
-#include "core/portable.h"
+#include <memory>
+
+#include "core/float_pair.h"
 
 namespace warpbrot {
 
@@ -49,6 +51,8 @@ struct Patch {
   bool operator==(const Patch&) const = default;
 };
 
+struct DeepTables;
+
 // One sample in each pixel of a whole image. The numbers are held as doubles but already rounded to
 // the precision that they were made for.
 struct Grid {
@@ -60,6 +64,10 @@ struct Grid {
   bool mirrored;
   std::uint64_t limit;
   double escape_radius;
+  // In a perturbed precision, c is an offset from the reference's, and it and `pixel` are in units of
+  // 2^exponent.
+  int exponent = 0;
+  std::shared_ptr<const DeepTables> tables = nullptr;
 };
 
 // A patch of a grid in the number type T: all that a kernel needs to know about the view.

@@ -34,5 +34,8 @@ struct Chunk {
 
 void iterate_scalar(const Chunk& chunk);
 void iterate_simd(const Chunk& chunk, const SimdScratch& scratch);
+void iterate_pairs(const Chunk& chunk);
+// Either kernel, for a perturbed view.
+void iterate_deep(const Chunk& chunk, const SimdScratch& scratch);
 
 }  // namespace warpbrot::cpu

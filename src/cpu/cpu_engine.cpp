@@ -1,6 +1,7 @@
 #include "cpu/cpu_engine.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -21,6 +22,12 @@ Tiling chunks_of(const Patch& patch, int threads) {
   return {patch.width, patch.height, std::min(patch.width, samples / height), height};
 }
 
+void iterate(const Chunk& chunk, const SimdScratch& scratch) {
+  if (is_perturbed(chunk.method.precision)) return iterate_deep(chunk, scratch);
+  if (chunk.method.kernel == Kernel::scalar) return iterate_scalar(chunk);
+  chunk.method.precision == Precision::f32x2 ? iterate_pairs(chunk) : iterate_simd(chunk, scratch);
+}
+
 }  // namespace
 
 struct CpuEngine::Workspace {
@@ -37,7 +44,7 @@ struct CpuEngine::Workspace {
     Stopwatch clock;
     for (const Layer& layer : job.layers) {
       const Chunk chunk{job.method, layer.grid, patch, samples, progress};
-      job.method.kernel == Kernel::scalar ? iterate_scalar(chunk) : iterate_simd(chunk, scratch);
+      iterate(chunk, scratch);
       copy_field(samples, layer.keep.from(tile.column, tile.row), tile.width, tile.height);
       times.iterate_ms += clock.lap_ms();
       if (!job.colouring) continue;

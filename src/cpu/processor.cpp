@@ -32,7 +32,7 @@ double burn_as(int rounds) {
 }
 
 double burn(Precision precision, int rounds) {
-  return precision == Precision::f32 ? burn_as<float>(rounds) : burn_as<double>(rounds);
+  return runs_on_floats(precision) ? burn_as<float>(rounds) : burn_as<double>(rounds);
 }
 
 const char* target_name() {

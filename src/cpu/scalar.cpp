@@ -44,6 +44,8 @@ void scalar(const Chunk& chunk) {
   const bool slope = chunk.field.detail() == Detail::distance;
   if (chunk.method.precision == Precision::f32) {
     slope ? iterate_pixels<float, true>(chunk) : iterate_pixels<float, false>(chunk);
+  } else if (chunk.method.precision == Precision::f32x2) {
+    slope ? iterate_pixels<FloatPair, true>(chunk) : iterate_pixels<FloatPair, false>(chunk);
   } else {
     slope ? iterate_pixels<double, true>(chunk) : iterate_pixels<double, false>(chunk);
   }

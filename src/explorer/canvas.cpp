@@ -47,21 +47,34 @@ void fit(Field& field, const View& view) {
 
 }  // namespace
 
-void Canvas::aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool) {
-  const bool comparable = picture_.width > 0 && precision == precision_ && recipe.samples == recipe_.samples;
-  // A float's coordinates are not exact enough to survive a pan.
+void Canvas::aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool, Progress& progress) {
   std::optional<PixelOffset> moved;
-  if (comparable && (precision != Precision::f32 || recipe.view == recipe_.view))
+  if (picture_.width > 0 && precision == footing_.precision() && recipe.samples == recipe_.samples)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
+  const bool pans = by.x != 0 || by.y != 0;
+  if (!moved || pans) {
+    const Footing footing(recipe.view, precision, progress, footing_);
+    // Only f64 rounds c so exactly that a sample is the same in any view.
+    borrowed_ = (footing.reference() && footing.reference() == footing_.reference()) ||
+                (pans && precision != Precision::f64);
+    footing_ = footing;
+    grid_ = footing_.grid(recipe.view);
+  }
   const bool restyled = recipe.style != recipe_.style;
   if (restyled) colours_ = Colours(recipe.style);
-  precision_ = precision;
   if (!moved) restart(recipe);
   recipe_ = recipe;
-  grid_ = make_grid(recipe.view, precision);
-  if (by.x != 0 || by.y != 0) pan(static_cast<int>(by.x), static_cast<int>(by.y));
+  if (pans) pan(static_cast<int>(by.x), static_cast<int>(by.y));
+  if ((!moved || pans) && borrowed_) finish_afresh();
   if (moved && restyled) recolour(pool);
+}
+
+void Canvas::finish_afresh() {
+  layers_.resize(recipe_.samples);
+  std::replace(blur_.begin(), blur_.end(), std::uint8_t{finished}, std::uint8_t{exact});
+  worklist_.drop_finish();
+  worklist_.add_finish({0, 0, picture_.width, picture_.height});
 }
 
 void Canvas::restart(const Recipe& recipe) {
@@ -130,9 +143,9 @@ void Canvas::pan(int right, int down) {
 }
 
 int Canvas::first_block(double pixels) const {
-  constexpr double frame_ms = 14;
   int block = 1;
-  while (block < Worklist::coarsest_block && pixels * ms_per_sample_ > frame_ms * block * block) block *= 2;
+  while (block < Worklist::coarsest_block && pixels * ms_per_sample_ > single_pass_ms_ * block * block)
+    block *= 2;
   return block;
 }
 
@@ -157,10 +170,14 @@ void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& pro
   const double layers = piece.block == 0 ? static_cast<double>(layers_.size()) : 1;
   // With fewer samples, the slowest one sets the time and the rest of the hardware idles.
   const double fewest = engine.backend() == Backend::cuda ? 1 << 17 : 1 << 11;
-  const double samples = std::max(fewest, budget_ms / ms_per_sample_ / layers);
+  // For the same reason, coarse passes make a GPU's frame several times as long.
+  single_pass_ms_ = engine.backend() == Backend::cuda ? 60 : 14;
+  const double samples =
+      std::max(fewest, std::max(budget_ms, engine.backend() == Backend::cuda ? single_pass_ms_ : 0) /
+                           ms_per_sample_ / layers);
   piece.patch.height =
       static_cast<int>(std::min<double>(piece.patch.height, std::ceil(samples / piece.patch.width)));
-  method.precision = precision_;
+  method.precision = precision();
   const StageTimes times = piece.block == 0 ? finish(piece.patch, engine, method, progress)
                                             : sharpen(piece, engine, method, progress);
 
@@ -211,12 +228,14 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 }
 
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
+  if (borrowed_) footing_ = Footing(recipe_.view, precision(), progress);
+  borrowed_ = false;
   Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
     Field& layer = layers_[job.layers.size()];
     fit(layer, recipe_.view);
-    job.layers.push_back({make_grid(recipe_.view, precision_, offset), layer.span().from(patch.x, patch.y)});
+    job.layers.push_back({footing_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
   }
   const StageTimes times = engine.run(job, progress);
   mark(patch, finished);

@@ -3,6 +3,7 @@
 
 #include "core/image.h"
 #include "cpu/thread_pool.h"
+#include "deep/footing.h"
 #include "explorer/limit_follower.h"
 #include "explorer/worklist.h"
 #include "io/recipe.h"
@@ -16,7 +17,7 @@ class Canvas {
  public:
   // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
   // picture scaled into place.
-  void aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool);
+  void aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool, Progress& progress);
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
@@ -28,6 +29,7 @@ class Canvas {
   [[nodiscard]] const Image& picture() const { return picture_; }
   // Whole once sharpening is over.
   [[nodiscard]] const Field& centres() const { return centres_; }
+  [[nodiscard]] Precision precision() const { return footing_.precision(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }
   [[nodiscard]] double sharpening_ms() const { return sharpening_ms_; }
@@ -41,6 +43,7 @@ class Canvas {
   void carry_over(const View& view);
   void pan(int right, int down);
   void schedule(const Area& area);
+  void finish_afresh();
   void recolour(cpu::ThreadPool& pool);
   StageTimes sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress);
   StageTimes finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress);
@@ -50,7 +53,11 @@ class Canvas {
   [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view.iterations); }
 
   Recipe recipe_;
-  Precision precision_ = Precision::f64;
+  Footing footing_;
+  // The reference is borrowed from an earlier view, or samples are. The finishing pass then does as `render`
+  // would.
+  bool borrowed_ = false;
+  double single_pass_ms_ = 14;
   Colours colours_{Style()};
   Grid grid_{};
   Image picture_;

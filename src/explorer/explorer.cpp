@@ -23,7 +23,7 @@ std::function<StartedGpu()> gpu_starter(const EngineOptions& options) {
   if (options.required_backend() == Backend::cuda) gpu::open_device(options.device);
   return [index = options.device] {
     const gpu::Device device = gpu::open_device(index);
-    return StartedGpu{gpu::make_engine(device), device.multiprocessors};
+    return StartedGpu{gpu::make_engine(device), device.multiprocessors, device.has_slow_f64()};
   };
 }
 

@@ -121,6 +121,8 @@ void Input::press(const SDL_KeyboardEvent& key) {
     case SDLK_f:
     case SDLK_F11:
       return window_.toggle_full_screen();
+    case SDLK_m:
+      return session_.go_to_minibrot();
     case SDLK_b:
       return session_.add_bookmark({});
     case SDLK_s:

@@ -6,22 +6,29 @@
 
 namespace warpbrot::explorer {
 
-LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Precision precision, Engine* gpu,
+LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine& cpu, Engine* gpu,
                       int multiprocessors, Progress& progress) {
   const View& view = canvas.recipe().view;
-  LensReading reading{canvas.recipe(), settings, canvas.picture(), {}, {}, std::nullopt};
-  reading.counts.width = view.width;
-  reading.counts.height = view.height;
-  reading.counts.count = canvas.centres().count;
-  lab::overlay_heat(reading.picture, reading.counts, view.iterations, settings.warp,
-                    settings.kernel == Kernel::branchless);
+  LensReading reading{canvas.recipe(), settings, canvas.picture(), {}, view.iterations, {}, std::nullopt};
+  const Precision precision = canvas.precision();
+  const Kernel kernel =
+      is_perturbed(precision) && !info(settings.kernel).has_deep_form ? Kernel::divergent : settings.kernel;
+  if (is_perturbed(precision)) {
+    reading.counts = lab::turns_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
+    reading.most_steps = *std::max_element(reading.counts.count.begin(), reading.counts.count.end());
+  } else {
+    reading.counts = Field(view.width, view.height, Detail::counts);
+    reading.counts.count = canvas.centres().count;
+  }
+  lab::overlay_heat(reading.picture, reading.counts, reading.most_steps, settings.warp,
+                    kernel == Kernel::branchless);
   progress.throw_if_cancelled();
 
   // `refill` has no shape: its lanes take pixels from anywhere.
-  const BlockShape block = settings.kernel == Kernel::refill
+  const BlockShape block = kernel == Kernel::refill
                                ? info(Kernel::refill).block
                                : BlockShape{settings.warp.width, 4 * settings.warp.height};
-  const Method method{precision, settings.kernel, false, block};
+  const Method method{precision, kernel, is_perturbed(precision), block};
   reading.slots = lab::predict_kernel(method, block, canvas.grid(), reading.counts, multiprocessors);
   if (gpu == nullptr) return reading;
   const auto timed = [&] {

@@ -19,13 +19,15 @@ struct LensReading {
   Recipe recipe;
   LensSettings settings;
   Image picture;
-  Field counts;
+  Field counts;  // at depth, each pixel's steps and skips
+  std::uint64_t most_steps;
   lab::WarpSlots slots;      // the model of the chosen kernel
   std::optional<double> ms;  // measured, if there is a GPU
 };
 
-// `canvas` must be sharp. Shortcuts are off, so that the time is that of the modelled work.
-LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Precision precision, Engine* gpu,
+// `canvas` must be sharp. The time is that of the modelled work, so shortcuts are off unless the view is
+// deep, where the turns that they save can be counted.
+LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine& cpu, Engine* gpu,
                       int multiprocessors, Progress& progress);
 
 }  // namespace warpbrot::explorer

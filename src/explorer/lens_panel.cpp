@@ -40,9 +40,12 @@ void lens_panel(Session& session) {
   ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, 1000});
   if (ImGui::Begin("Divergence lens", &session.lens_on, ImGuiWindowFlags_AlwaysAutoResize)) {
     LensSettings& lens = session.lens;
+    const bool deep = session.frame() != nullptr && is_perturbed(session.frame()->method.precision);
+    if (deep && !info(lens.kernel).has_deep_form) lens.kernel = Kernel::divergent;
     choose("kernel", info(lens.kernel).name, [&](auto picked) {
       for (const KernelInfo& kernel : kernel_table) {
-        if (kernel.backend != Backend::cuda || !picked(kernel.name)) continue;
+        if (kernel.backend != Backend::cuda || (deep && !kernel.has_deep_form) || !picked(kernel.name))
+          continue;
         lens = {kernel.kernel, {kernel.block.width, warp_size / kernel.block.width}};
       }
     });
@@ -51,21 +54,21 @@ void lens_panel(Session& session) {
         if (picked(lab::shape_text(shape))) lens.warp = shape;
       }
     });
-    show_wrapped(info(lens.kernel).idea);
+    show_wrapped(deep ? "perturbed: a step here may be a skip" : info(lens.kernel).idea);
     const LensReading* const reading = session.frame() != nullptr ? session.frame()->lens.get() : nullptr;
     const bool current = reading != nullptr && reading->settings == lens;
     show_fact("efficiency",
               current ? fmt::format("{:.1f}% (predicted)", reading->slots.efficiency_pct()) : "...");
     show_fact("useful", current ? fmt::format("{:.1f}% of lane slots", reading->slots.useful_pct()) : "...");
     show_fact("time", !current      ? "..."
-                      : reading->ms ? fmt::format("{:.3f} ms, no shortcuts", *reading->ms)
+                      : reading->ms ? fmt::format("{:.3f} ms", *reading->ms)
                                     : "- (needs a GPU)");
     ImGui::Separator();
     show_wrapped(lens.kernel == Kernel::branchless ? "Wasted lane slots in each warp:"
                  : lens.kernel == Kernel::refill || lens.kernel == Kernel::fast
                      ? "Idle lane slots that this kernel wins back, in each warp:"
                      : "Idle lane slots in each warp:");
-    heat_legend(session.navigator.view().iterations);
+    heat_legend(reading != nullptr ? reading->most_steps : session.navigator.view().iterations);
     if (ImGui::Button("Profile this view")) session.profile();
   }
   ImGui::End();
@@ -84,7 +87,7 @@ void lane_tooltip(const Session& session, double scale) {
   const lab::Warp warp = lab::warp_at(view.width, view.height, shape, x, y);
   const auto steps = [&](int lane) { return reading.counts.count[warp.pixels[lane]]; };
   const bool to_limit = reading.settings.kernel == Kernel::branchless;
-  std::uint64_t longest = to_limit ? view.iterations : 1;
+  std::uint64_t longest = to_limit ? reading.most_steps : 1;
   double busy = 0;
   for (int lane = 0; lane < warp.lanes; ++lane) {
     longest = std::max(longest, steps(lane));

@@ -37,7 +37,9 @@ struct Painter::Studio {
   Method method() {
     const Backend backend = engine().backend();
     Method chosen = request.engine.method(backend, precision.precision);
-    if (info(chosen.kernel).backend != backend) chosen.kernel = default_kernel(backend);
+    if (info(chosen.kernel).backend != backend ||
+        (is_perturbed(chosen.precision) && !info(chosen.kernel).has_deep_form))
+      chosen.kernel = default_kernel(backend);
     return chosen;
   }
 
@@ -110,6 +112,11 @@ bool Painter::idle() const {
   return idle_;
 }
 
+double Painter::share_of_reference() const {
+  const std::lock_guard lock(mutex_);
+  return progress_->fraction();
+}
+
 bool Painter::starting_gpu() const {
   const std::lock_guard lock(mutex_);
   return starting_gpu_;
@@ -176,6 +183,7 @@ void Painter::run(int threads) {
       publish(studio);
     } catch (const GpuError& error) {
       studio.gpu.reset();
+      studio.must_aim = true;  // the CPU may want another precision
       const std::string cause = gpu::without_cpu_advice(error);
       tell(fmt::format("Carrying on with the CPU: {}.", cause.substr(0, cause.find("; --backend"))));
     } catch (const std::exception& error) {
@@ -190,16 +198,17 @@ void Painter::paint(Studio& studio, Progress& progress) {
   const Request& request = studio.request;
   const bool aims = std::exchange(studio.must_aim, false);
   if (aims) {
-    studio.precision = choose_precision(request.recipe.view, request.recipe.precision);
-    canvas.aim(request.recipe, studio.precision.precision, studio.cpu.pool());
+    studio.precision = choose_precision(request.recipe.view, request.recipe.precision,
+                                        studio.engine().backend() == Backend::cuda && studio.gpu->slow_f64);
+    canvas.aim(request.recipe, studio.precision.precision, studio.cpu.pool(), progress);
     if (!request.lens) studio.lens.reset();
   }
   const Stage before = canvas.stage();
   if (studio.lens_is_due()) {
     constexpr int multiprocessors_of_h100 = 132;
-    studio.lens = std::make_shared<LensReading>(read_lens(
-        canvas, *request.lens, studio.precision.precision, studio.gpu ? studio.gpu->engine.get() : nullptr,
-        studio.gpu ? studio.gpu->multiprocessors : multiprocessors_of_h100, progress));
+    studio.lens = std::make_shared<LensReading>(
+        read_lens(canvas, *request.lens, studio.cpu, studio.gpu ? studio.gpu->engine.get() : nullptr,
+                  studio.gpu ? studio.gpu->multiprocessors : multiprocessors_of_h100, progress));
   } else if (!aims || before == Stage::sharpening) {
     // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
     canvas.work(studio.engine(), studio.method(), std::clamp(studio.since_request.ms() / 4, frame_ms, 150.0),

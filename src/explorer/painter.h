@@ -38,6 +38,7 @@ struct Frame {
 struct StartedGpu {
   std::unique_ptr<Engine> engine;
   int multiprocessors;
+  bool slow_f64 = false;
 };
 
 class Painter {
@@ -59,6 +60,8 @@ class Painter {
 
   [[nodiscard]] std::shared_ptr<const Frame> frame() const;
   [[nodiscard]] bool idle() const;
+  // Of the limit, while the frame is of an earlier request.
+  [[nodiscard]] double share_of_reference() const;
   [[nodiscard]] bool starting_gpu() const;
   [[nodiscard]] Tally tally() const;
   std::vector<std::string> take_messages();

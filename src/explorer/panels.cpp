@@ -31,7 +31,8 @@ void read_out(const Session& session, double frame_ms) {
                         (view.rotation != 0 ? fmt::format(", {:.1f} deg", view.rotation) : ""));
   show_fact("limit", fmt::format("{}{}", view.iterations, session.follow_limit ? " (auto)" : ""));
   const Frame* const frame = session.frame();
-  if (frame == nullptr) return;
+  const auto reference_share = static_cast<float>(session.painter().share_of_reference());
+  if (frame == nullptr) return ImGui::ProgressBar(reference_share, {-1, 0}, "starting");
   show_fact("precision", info(frame->method.precision).name);
   show_fact("back end", frame->engine);
   show_fact("kernel", info(frame->method.kernel).name);
@@ -40,7 +41,10 @@ void read_out(const Session& session, double frame_ms) {
   const char* const doing = !current || frame->stage == Stage::sharpening ? "sharpening"
                             : frame->stage == Stage::finishing            ? "antialiasing"
                                                                           : "done";
-  ImGui::ProgressBar(current ? static_cast<float>(frame->share_done) : 0, {-1, 0}, doing);
+  ImGui::ProgressBar(current                     ? static_cast<float>(frame->share_done)
+                     : session.gestures.moving() ? 0
+                                                 : reference_share,
+                     {-1, 0}, doing);
   if (frame->warning) show_wrapped(*frame->warning);
 }
 

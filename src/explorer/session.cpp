@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/text.h"
+#include "deep/minibrot.h"
 #include "io/output_file.h"
 #include "io/png_writer.h"
 #include "lab/mandelbrot.h"
@@ -166,9 +167,9 @@ void Session::save_as(const Recipe& wanted) {
         if (frame) {
           file.write(encode_png(frame->picture, png_texts_for(wanted)));
         } else {
-          const Plan plan = make_plan(wanted, options);
-          file.write(
-              encode_png(render_image(wanted, plan.method, *plan.engine, progress), png_texts_for(wanted)));
+          const Plan plan = make_plan(wanted, options, progress);
+          file.write(encode_png(render_image(wanted, plan.method, *plan.engine, progress, plan.footing),
+                                png_texts_for(wanted)));
         }
         return [this, name = file.commit_numbered()] { say("Saved " + name.string()); };
       });
@@ -180,13 +181,27 @@ void Session::profile() {
   options.engine.backend.reset();
   options.sweeps = false;
   const std::string label = "profile";
-  if (std::any_of(errands.begin(), errands.end(),
-                  [&](const Errand& errand) { return errand.label() == label; }))
-    return;
+  if (is_running(label)) return;
   start_errand(label, [this, options, subject = recipe()](Progress& progress) -> Errand::Sequel {
     lab::Lab lab(options, progress);
     lab::profile_mandelbrot(lab, subject, {});
     return [this, text = lab::to_terminal(lab.report)] { profile_text = text; };
+  });
+}
+
+bool Session::is_running(const std::string& label) const {
+  return std::any_of(errands.begin(), errands.end(),
+                     [&](const Errand& errand) { return errand.label() == label; });
+}
+
+void Session::go_to_minibrot() {
+  const std::string label = "looking for a minibrot";
+  if (is_running(label)) return;
+  start_errand(label, [this, view = navigator.view()](Progress& progress) -> Errand::Sequel {
+    return [this, found = deep::find_minibrot(view, progress)] {
+      go_to(found.view);
+      say(fmt::format("A minibrot of period {}, size {}.", found.period, found.size.text()));
+    };
   });
 }
 

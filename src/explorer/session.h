@@ -46,6 +46,7 @@ class Session {
   void save() { save_as(recipe()); }
   void save_as(const Recipe& wanted);
   void profile();
+  void go_to_minibrot();
   // Cancels errands and waits for them, apart from a save that has only its file left to write.
   void end_errands();
 
@@ -70,6 +71,7 @@ class Session {
  private:
   void attempt(const std::function<void()>& action);
   void start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work);
+  [[nodiscard]] bool is_running(const std::string& label) const;
   void follow_suggested_limit();
   [[nodiscard]] Request request() const;
 

@@ -29,6 +29,9 @@ class Worklist {
   // Passes from `block`, a power of two, down to single pixels. No sample is taken twice.
   void add_passes(const Area& area, int block);
   void add_finish(const Area& area);
+  void drop_finish() {
+    std::erase_if(pending_, [](const Task& task) { return task.block == 0; });
+  }
   // Follows a pan, and drops what leaves the picture.
   void shift(int right, int down, int width, int height);
 

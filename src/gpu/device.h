@@ -24,13 +24,13 @@ struct Device {
   bool shares_host_memory = false;
   int copy_engines = 0;
 
-  // A pair of floats takes some twenty operations for each of a double's.
+  // So slow that pairs of floats are faster.
   [[nodiscard]] bool has_slow_f64() const { return f32_to_f64_ratio >= 24; }
 
   // FMAs a second by the data sheet. The lab measures its own figure.
   [[nodiscard]] double nominal_fma_rate(Precision precision) const {
     const int lanes = compute_capability >= 86 ? 128 : 64;
-    return multiprocessors * lanes * clock_hz / (precision == Precision::f32 ? 1 : f32_to_f64_ratio);
+    return multiprocessors * lanes * clock_hz / (runs_on_floats(precision) ? 1 : f32_to_f64_ratio);
   }
 };
 

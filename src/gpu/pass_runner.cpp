@@ -33,6 +33,8 @@ cudaError_t launch(const kernels::Pass& pass) {
 }
 
 std::size_t survivor_bytes(Precision precision, Detail detail) {
+  if (is_perturbed(precision))
+    return with_deep_type(precision, []<typename N>(N /*zero*/) { return sizeof(kernels::DeepSurvivor<N>); });
   return with_number_type(precision, [&]<typename T>(T /*zero*/) {
     return detail == Detail::distance ? sizeof(kernels::Survivor<T, true>)
                                       : sizeof(kernels::Survivor<T, false>);
@@ -52,8 +54,10 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
   // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
   // bands of rows to the limit in one pass, as long as a band can still fill the GPU.
   const std::uint64_t first_steps = method.kernel == Kernel::fast ? fast_pass_steps(grid, 0) : grid.limit;
-  const auto rows =
-      static_cast<int>(std::min<std::uint64_t>(budget.pixels_for(first_steps) / patch.width, patch.height));
+  constexpr std::uint64_t deep_band_pixels = 1 << 20;  // bounds the queues, whose entries are large
+  const std::uint64_t pixels =
+      is_perturbed(method.precision) ? deep_band_pixels : budget.pixels_for(first_steps);
+  const auto rows = static_cast<int>(std::min<std::uint64_t>(pixels / patch.width, patch.height));
   const int band_rows = rows == patch.height || options.order != nullptr
                             ? patch.height
                             : std::max(rows / block.height, 1) * block.height;
@@ -85,6 +89,7 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
 
 void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                             const PassOptions& options) {
+  if (is_perturbed(pass.method.precision)) return run_deep_passes(std::move(pass), budget, progress, options);
   const std::uint64_t limit = pass.grid.limit;
   BatchProgress batch(progress, pass.patch.size(), limit);
   double queued_share = 0;

@@ -21,6 +21,18 @@ struct PassOptions {
   const unsigned* order_length = nullptr;
 };
 
+// A perturbed view's tables in device memory, uploaded when they change.
+class DeviceTables {
+ public:
+  DeepPointers of(const std::shared_ptr<const DeepTables>& tables, const Stream& stream);
+
+ private:
+  std::shared_ptr<const DeepTables> uploaded_;
+  DeviceBuffer<std::byte> orbit_;
+  DeviceBuffer<std::byte> skips_;
+  DeviceBuffer<int> radii_;
+};
+
 class PassRunner {
  public:
   PassRunner(Device device, const Stream& stream);
@@ -33,6 +45,8 @@ class PassRunner {
  private:
   void run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                   const PassOptions& options);
+  void run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
+                       const PassOptions& options);
   kernels::PassCounters* zeroed_counters(std::size_t pass_number);
 
   Device device_;
@@ -40,6 +54,7 @@ class PassRunner {
   std::array<DeviceBuffer<std::byte>, 2> queues_;
   DeviceBuffer<kernels::PassCounters> counters_;
   PinnedBuffer<unsigned> survivors_;
+  DeviceTables tables_;
 };
 
 }  // namespace warpbrot::gpu

@@ -10,7 +10,11 @@ namespace warpbrot::gpu {
 LaunchBudget::LaunchBudget(const Device& device, Precision precision, Detail detail, double seconds)
     : filling_pixels_(1024ULL * device.multiprocessors) {
   // The dearest kernel's step, with its test and its selects, in units of one FMA.
-  const double step_cost = detail == Detail::distance ? 20 : 12;
+  double step_cost = detail == Detail::distance ? 20 : 12;
+  if (precision == Precision::f32x2) step_cost += 60;
+  // A turn may search for a skip and miss the cache.
+  if (is_perturbed(precision))
+    step_cost = precision == Precision::perturbed ? 100 : runs_on_floats(precision) ? 600 : 200;
   pixel_steps_ = seconds * device.nominal_fma_rate(precision) / step_cost;
 }
 
@@ -29,7 +33,9 @@ std::uint64_t LaunchBudget::pixels_for(std::uint64_t steps) const {
 
 std::uint64_t fast_pass_steps(const Grid& grid, std::uint64_t steps_done) {
   constexpr std::uint64_t stretch = std::uint64_t{2} * deferred_steps;
-  std::uint64_t steps = divide_up(steps_done * 5 / 2, stretch) * stretch;
+  // A large picture fills the GPU for longer, so it gains from being repacked more often.
+  const bool large = std::int64_t{grid.origin_x} * grid.origin_y >= 1'000'000;
+  std::uint64_t steps = divide_up(steps_done * (large ? 3 : 5) / 2, stretch) * stretch;
   if (steps_done == 0) {
     // Repacking is wasted before the first pixels escape, which happens later the deeper the view.
     const double depth = -std::log2(std::hypot(grid.pixel.re, grid.pixel.im)) - 16;

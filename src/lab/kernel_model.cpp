@@ -1,8 +1,10 @@
 #include "lab/kernel_model.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <numeric>
+#include <span>
 
 #include "core/orbit.h"
 #include "gpu/schedule.h"
@@ -141,8 +143,22 @@ std::vector<std::uint64_t> without_main_bulbs(const Grid& grid, const Field& fie
 
 }  // namespace
 
+Field turns_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
+               bool shortcuts) {
+  Field turns(view.width, view.height, Detail::counts);
+  const Method method{precision, default_kernel(engine.backend()), shortcuts, std::nullopt, true};
+  engine.run({method, {0, 0, view.width, view.height}, {{grid, turns.span()}}, std::nullopt}, progress);
+  return turns;
+}
+
 WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& grid, const Field& field,
                          int multiprocessors) {
+  if (is_perturbed(method.precision)) {
+    WarpSlots slots;
+    for_each_warp(field.width, field.height, block,
+                  [&](const Warp& warp) { slots += slots_of(warp, field.count); });
+    return slots;
+  }
   const bool shortcuts = method.shortcuts && info(method.kernel).has_shortcuts;
   const std::vector<std::uint64_t> reduced =
       shortcuts ? without_main_bulbs(grid, field) : std::vector<std::uint64_t>();

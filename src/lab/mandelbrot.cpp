@@ -34,10 +34,18 @@ Subject make_subject(Lab& lab, const Recipe& recipe) {
 
   const auto [precision, warning] = choose_precision(view, recipe.precision);
   if (warning) lab.report.verdict.push_back("Take care: " + *warning + ".");
-  Subject subject{precision, make_grid(view, precision),
-                  render_field(view, {precision, Kernel::simd, true}, Detail::counts, lab.cpu, lab.progress),
-                  0};
-  for (const std::uint64_t count : subject.counts.count) subject.steps += static_cast<double>(count);
+  lab.options.engine.require_kernel_for(precision);
+  const Footing footing(view, precision, lab.progress);
+  Subject subject{
+      precision, footing, footing.grid(view),
+      render_field(view, {precision, Kernel::simd, true}, Detail::counts, lab.cpu, lab.progress, footing)};
+  subject.most_steps = view.iterations;
+  if (is_perturbed(precision)) {
+    subject.turns =
+        turns_of(view, subject.grid, precision, lab.cpu, lab.progress, lab.options.engine.shortcuts);
+    subject.most_steps = *std::max_element(subject.turns.count.begin(), subject.turns.count.end());
+  }
+  for (const std::uint64_t count : subject.work().count) subject.steps += static_cast<double>(count);
   return subject;
 }
 
@@ -50,8 +58,11 @@ bool wanted(const Lab& lab, const KernelInfo& kernel) {
 }
 
 // The kernel's own name goes to the setting that the user chose, which comes last.
-std::vector<std::pair<std::string, bool>> shortcut_variants(const Lab& lab, const KernelInfo& kernel) {
+std::vector<std::pair<std::string, bool>> shortcut_variants(const Lab& lab, const Subject& subject,
+                                                            const KernelInfo& kernel) {
   const std::string name(kernel.name);
+  // At depth, all kernels share the one shortcut.
+  if (is_perturbed(subject.precision)) return {{name, lab.options.engine.shortcuts}};
   if (!kernel.has_shortcuts || !lab.options.engine.shortcuts) return {{name, false}};
   return {{name + ", no shortcuts", false}, {name, true}};
 }
@@ -71,7 +82,7 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
                                engine.run(job, lab.progress);
                              },
                              [&] { return field == subject.counts; }});
-    if (!method.shortcuts)
+    if (!method.shortcuts && subject.has_ceiling())
       row.set(column::ceiling, 100 * 4 * subject.steps / (*row[column::ms] / 1000) / ceiling);
   };
 
@@ -80,10 +91,12 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
   const double of_all = lab.threads() > 1 ? lab.cpu_ceiling(subject.precision, lab.threads()) : of_one;
   lab.report.machine.set("cpu_fma_per_s_one_thread", of_one);
   lab.report.machine.set("cpu_fma_per_s", of_all);
-  add("scalar", {subject.precision, Kernel::scalar, false}, one_thread, of_one);
+  const bool plain_shortcuts = is_perturbed(subject.precision) && lab.options.engine.shortcuts;
+  add("scalar", {subject.precision, Kernel::scalar, plain_shortcuts}, one_thread, of_one);
   if (!wanted(lab, info(Kernel::simd))) return;
-  if (lab.threads() > 1) add("simd, 1 thread", {subject.precision, Kernel::simd, false}, one_thread, of_one);
-  for (const auto& [name, shortcuts] : shortcut_variants(lab, info(Kernel::simd))) {
+  if (lab.threads() > 1)
+    add("simd, 1 thread", {subject.precision, Kernel::simd, plain_shortcuts}, one_thread, of_one);
+  for (const auto& [name, shortcuts] : shortcut_variants(lab, subject, info(Kernel::simd))) {
     add(name, {subject.precision, Kernel::simd, shortcuts}, lab.cpu, of_all);
   }
 }
@@ -102,7 +115,7 @@ Row& add_gpu_row(Lab& lab, Table& table, const std::string& name, const Subject&
   row.set("kernel", info(method.kernel).name);
   row.set("shortcuts", method.shortcuts);
   row.set("block", shape_text(block));
-  write_prediction(row, predict_kernel(method, block, subject.grid, subject.counts, lab.multiprocessors()));
+  write_prediction(row, predict_kernel(method, block, subject.grid, subject.work(), lab.multiprocessors()));
   rows.push_back({&row, {method.precision, method.kernel, method.shortcuts, block}, {}});
   return row;
 }
@@ -155,9 +168,11 @@ void add_sweep_rows(Lab& lab, const Subject& subject, const MandelbrotSweeps& sw
                                     padding, divergence, imbalance,    occupancy};
   const auto add = [&](Table& table, const std::string& label, BlockShape block, const Column& axis,
                        int position) {
-    Row& row =
-        add_gpu_row(lab, table, label, subject, {subject.precision, Kernel::divergent, false}, block, rows);
-    row.set(imbalance, block_imbalance_pct(subject.counts, block));
+    Row& row = add_gpu_row(lab, table, label, subject,
+                           {subject.precision, Kernel::divergent,
+                            is_perturbed(subject.precision) && lab.options.engine.shortcuts},
+                           block, rows);
+    row.set(imbalance, block_imbalance_pct(subject.work(), block));
     row.set(axis, position);
   };
   Table& shapes = lab.report.add_table(
@@ -187,15 +202,24 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
   Report& report = lab.report;
   report.experiment = "mandelbrot";
   const auto brief = [](const Decimal& number) {
-    return number.text().size() > 24 ? fmt::format("{:.15g}...", number.to_double()) : number.text();
+    return number.text().size() > 24 ? BigFloat(number, 64).to_digits(15).text() + "..." : number.text();
   };
   report.title =
       fmt::format("Mandelbrot at ({}, {}), zoom {}: {}x{}, limit {}, {}", brief(view.re), brief(view.im),
                   brief(view.zoom), view.width, view.height, view.iterations, info(subject.precision).name);
   report.settings.merge(view_facts(view));
-  report.settings.merge({{"precision", info(subject.precision).name},
-                         {"shortcuts", lab.options.engine.shortcuts},
-                         {"sum_of_counts", subject.steps}});
+  report.settings.merge(
+      {{"precision", info(subject.precision).name},
+       {"shortcuts", lab.options.engine.shortcuts},
+       {is_perturbed(subject.precision) ? "sum_of_turns" : "sum_of_counts", subject.steps}});
+  if (const auto& reference = subject.footing.reference()) {
+    report.settings.set("reference_steps", reference->length());
+    report.legend.push_back(fmt::format(
+        "At depth a pixel's work is its turns, each a step or a skip: {:.0f} on average here, along a "
+        "reference of {} steps. "
+        "The model sees lanes that finish early; the counter also sees lanes that skip while others step.",
+        subject.steps / static_cast<double>(subject.counts.count.size()), reference->length()));
+  }
   report.legend.emplace_back(
       "ms: the median run. /scalar, /divergent: how many times faster. ceiling: 4 x the sum of the counts / "
       "time, as a share of the FMA rate measured in this run.");
@@ -210,14 +234,16 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
   std::vector<GpuRow> rows;
   for (const KernelInfo& kernel : kernel_table) {
     if (kernel.backend != Backend::cuda || !wanted(lab, kernel)) continue;
-    for (const auto& [label, shortcuts] : shortcut_variants(lab, kernel)) {
+    if (is_perturbed(subject.precision) && !kernel.has_deep_form) continue;
+    for (const auto& [label, shortcuts] : shortcut_variants(lab, subject, kernel)) {
       Row& row = add_gpu_row(lab, kernels, label, subject, {subject.precision, kernel.kernel, shortcuts},
                              kernel.block, rows);
-      if (shortcuts) row.set(useful, {});  // how many steps a cycle needs is not known
+      if (shortcuts && !is_perturbed(subject.precision))
+        row.set(useful, {});  // how many steps a cycle needs is not known
     }
   }
   if (lab.sweeps() && !lab.options.engine.kernel) {
-    add_order_rows(lab, subject, rows);
+    if (!is_perturbed(subject.precision)) add_order_rows(lab, subject, rows);
     add_sweep_rows(lab, subject, sweeps, rows);
   }
   if constexpr (gpu::built_with_cuda) {

@@ -15,9 +15,16 @@ struct MandelbrotSweeps {
 // The view that is measured, with the counts that every kernel must match.
 struct Subject {
   Precision precision;
+  Footing footing;
   Grid grid;
   Field counts;
-  double steps;  // their sum
+  Field turns = {};  // only in a perturbed view
+  double steps = 0;  // the sum of the work
+  std::uint64_t most_steps = 0;
+
+  [[nodiscard]] const Field& work() const { return turns.width > 0 ? turns : counts; }
+  // Only a plain step has four operations.
+  [[nodiscard]] bool has_ceiling() const { return precision <= Precision::f64; }
 };
 
 // Fills in lab.report.

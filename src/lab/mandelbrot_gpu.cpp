@@ -75,8 +75,10 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
              },
          .correct =
              [&] { return gpu::download(field.count, patch.size(), bench.stream()) == subject.counts.count; },
-         .useful_steps = entry.method.shortcuts ? std::nullopt : std::optional(subject.steps)});
-    if (const auto ms = row[column::ms]; ms && !entry.method.shortcuts) {
+         .useful_steps = entry.method.shortcuts && !is_perturbed(subject.precision)
+                             ? std::nullopt
+                             : std::optional(subject.steps)});
+    if (const auto ms = row[column::ms]; ms && !entry.method.shortcuts && subject.has_ceiling()) {
       row.set(column::ceiling, 100 * 4 * subject.steps / (*ms / 1000) / ceiling);
     }
   }

@@ -4,10 +4,10 @@
 
 namespace warpbrot {
 
-Pipeline::Pipeline(const Recipe& recipe, const Method& method)
-    : method_(method), colours_(recipe.style), centre_grid_(make_grid(recipe.view, method.precision)) {
+Pipeline::Pipeline(const Recipe& recipe, const Method& method, const Footing& footing)
+    : method_(method), colours_(recipe.style), centre_grid_(footing.grid(recipe.view)) {
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
-    layers_.push_back({make_grid(recipe.view, method.precision, offset), {}});
+    layers_.push_back({footing.grid(recipe.view, offset), {}});
   }
 }
 
@@ -17,6 +17,8 @@ std::uint64_t Pipeline::samples_per_pixel(bool with_counts) const {
 
 StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres,
                             Progress& progress) const {
+  if (rgb.pixels == nullptr)
+    return engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
   Job job{method_, patch, layers_, Colouring{colours_.shader(centre_grid_.limit), rgb}};
   // A lone sample lies at the centre; several lie around it.
   if (layers_.size() == 1) job.layers.front().keep = centres;
@@ -27,20 +29,21 @@ StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& r
   return times;
 }
 
-Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress) {
+Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress,
+                   const Footing& earlier) {
   Image image(recipe.view.width, recipe.view.height);
-  const Pipeline pipeline(recipe, method);
+  const Pipeline pipeline(recipe, method, Footing(recipe.view, method.precision, progress, earlier));
   progress.begin(whole(recipe.view).size() * pipeline.samples_per_pixel(false));
   pipeline.render(engine, whole(recipe.view), image.span(), {}, progress);
   return image;
 }
 
-Field render_field(const View& view, const Method& method, Detail detail, Engine& engine,
-                   Progress& progress) {
+Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
+                   const Footing& earlier) {
   Field field(view.width, view.height, detail);
+  const Grid grid = Footing(view, method.precision, progress, earlier).grid(view);
   progress.begin(whole(view).size());
-  engine.run({method, whole(view), {{make_grid(view, method.precision), field.span()}}, std::nullopt},
-             progress);
+  engine.run({method, whole(view), {{grid, field.span()}}, std::nullopt}, progress);
   return field;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/engine.h"
 #include "core/image.h"
+#include "deep/footing.h"
 #include "io/recipe.h"
 
 namespace warpbrot {
@@ -13,12 +14,13 @@ inline Patch whole(const View& view) {
 
 class Pipeline {
  public:
-  Pipeline(const Recipe& recipe, const Method& method);
+  Pipeline(const Recipe& recipe, const Method& method, const Footing& footing);
 
   // The samples that render() takes for each pixel, for Progress::begin.
   [[nodiscard]] std::uint64_t samples_per_pixel(bool with_counts) const;
 
-  // `centres`, if not empty, receives the field at the centre of each pixel.
+  // `centres`, if not empty, receives the field at the centre of each pixel. With `rgb` empty, that is all
+  // that is computed.
   StageTimes render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres,
                     Progress& progress) const;
 
@@ -29,8 +31,10 @@ class Pipeline {
   std::vector<Layer> layers_;
 };
 
-// Conveniences for whole pictures that fit in memory.
-Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress);
-Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress);
+// Conveniences for whole pictures that fit in memory. They take what they can from `earlier`.
+Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress,
+                   const Footing& earlier = {});
+Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
+                   const Footing& earlier = {});
 
 }  // namespace warpbrot

@@ -1,6 +1,8 @@
 #include "render/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <future>
 
 #include "core/stopwatch.h"
 #include "core/text.h"
@@ -15,41 +17,77 @@ namespace {
 
 constexpr double gpu_startup_seconds = 0.35;
 
-double cpu_fma_rate(Precision precision, int threads) {
-  const Stopwatch clock;
-  const double fmas = cpu::burn_fmas(precision, 100'000);
-  return threads * fmas / (clock.ms() / 1000);
-}
+struct GpuStart {
+  std::optional<gpu::Device> device;
+  std::optional<GpuError> failure;
+  double ms = 0;
+};
 
-// Fills in the engine and the reason.
-void choose_backend(Plan& plan, const Recipe& recipe, Precision precision, const EngineOptions& options) {
-  auto cpu = std::make_unique<cpu::CpuEngine>(options.threads);
-  const int threads = cpu->pool().size();
-  const Detail detail = recipe.style.edges > 0 || recipe.style.light > 0 ? Detail::distance : Detail::smooth;
-  const double seconds =
-      recipe.samples *
-      estimate_cpu_seconds(recipe.view, options.method(Backend::cpu, precision), detail, *cpu);
-  const std::string estimate = fmt::format("the CPU needs about {}", duration_text(seconds));
-  plan.engine = std::move(cpu);
-  if (seconds <= gpu_startup_seconds) {
-    plan.reason = fmt::format("{}, less than a GPU takes to start", estimate);
-    return;
-  }
-
+GpuStart start_gpu(int index) {
   const Stopwatch clock;
   try {
-    const gpu::Device device = gpu::open_device(options.device);
-    // Many cards run f64 at 1/64 of their f32 rate, which a large CPU beats.
-    if (device.nominal_fma_rate(precision) < cpu_fma_rate(precision, threads)) {
-      plan.reason = fmt::format("this CPU is faster than the {} in {}", device.name, info(precision).name);
-    } else {
-      plan.engine = gpu::make_engine(device);
-      plan.reason = fmt::format("{}, more than the GPU takes to start", estimate);
-    }
+    return {gpu::open_device(index), std::nullopt, clock.ms()};
   } catch (const GpuError& error) {
-    plan.reason = gpu::without_cpu_advice(error);
+    return {std::nullopt, error, clock.ms()};
   }
-  plan.startup_ms = clock.ms();
+}
+
+// Computes the reference, and starts the GPU meanwhile if it is `required` or the reference takes long.
+std::optional<GpuStart> make_footing_beside_gpu(Plan& plan, const View& view, Precision precision,
+                                                bool required, int device, Progress& progress) {
+  constexpr auto moment = std::chrono::milliseconds(25);
+  std::future<std::optional<GpuStart>> starting;
+  {
+    std::promise<void> reference_done;  // leaving this block, in any way, makes it ready
+    starting =
+        std::async(std::launch::async, [=, done = reference_done.get_future()]() -> std::optional<GpuStart> {
+          if (!required && done.wait_for(moment) == std::future_status::ready) return std::nullopt;
+          return start_gpu(device);
+        });
+    // A missing driver shows at once, and need not wait for the reference.
+    if (required && starting.wait_for(moment) == std::future_status::ready) {
+      std::optional<GpuStart> start = starting.get();
+      if (!start->failure) plan.footing = Footing(view, precision, progress);
+      return start;
+    }
+    plan.footing = Footing(view, precision, progress);
+  }
+  return starting.get();
+}
+
+bool cpu_is_faster(const gpu::Device& device, const Recipe& recipe, Precision on_cpu, int threads) {
+  const Stopwatch clock;
+  const double cpu_rate =
+      threads * cpu::burn_fmas(on_cpu, 100'000) / (clock.ms() / 1000) / operations_per_fma(on_cpu);
+  const Precision on_gpu = choose_precision(recipe.view, recipe.precision, device.has_slow_f64()).precision;
+  return device.nominal_fma_rate(on_gpu) / operations_per_fma(on_gpu) < cpu_rate;
+}
+
+// Starts the GPU if it is worth it. Returns whether to use it, and fills in the reason.
+bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recipe,
+                 const EngineOptions& options, double pictures, cpu::CpuEngine& cpu) {
+  const Precision precision = plan.footing.precision();
+  plan.reason = "the GPU started while the reference orbit was computed";
+  if (!start) {
+    const Detail detail =
+        recipe.style.edges > 0 || recipe.style.light > 0 ? Detail::distance : Detail::smooth;
+    const double seconds =
+        pictures * recipe.samples *
+        estimate_cpu_seconds(recipe.view, plan.footing, options.method(Backend::cpu, precision), detail, cpu);
+    const bool quick = seconds <= gpu_startup_seconds;
+    plan.reason = fmt::format("the CPU needs about {}, {} than a GPU takes to start", duration_text(seconds),
+                              quick ? "less" : "more");
+    if (quick) return false;
+    start = start_gpu(options.device);
+  }
+  if (start->failure) {
+    plan.reason = gpu::without_cpu_advice(*start->failure);
+    return false;
+  }
+  if (!cpu_is_faster(*start->device, recipe, precision, cpu.pool().size())) return true;
+  plan.reason =
+      fmt::format("this CPU is faster than the {} in {}", start->device->name, info(precision).name);
+  return false;
 }
 
 }  // namespace
@@ -64,23 +102,41 @@ std::optional<Backend> EngineOptions::required_backend() const {
   return chosen.backend;
 }
 
-Plan make_plan(const Recipe& recipe, const EngineOptions& options) {
-  Plan plan;
-  const auto [precision, warning] = choose_precision(recipe.view, recipe.precision);
-  if (warning) plan.warnings.push_back(*warning);
+void EngineOptions::require_kernel_for(Precision precision) const {
+  if (kernel && is_perturbed(precision) && !info(*kernel).has_deep_form)
+    throw InputError(fmt::format("kernel '{}' cannot draw a perturbed view: choose divergent, tiled or fast",
+                                 info(*kernel).name));
+}
 
+Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures) {
+  const View& view = recipe.view;
+  const auto [precision, warning] = choose_precision(view, recipe.precision);
+  options.require_kernel_for(precision);
   const std::optional<Backend> required = options.required_backend();
-  plan.reason = "as asked";
-  if (required == Backend::cuda) {
-    const Stopwatch clock;
-    plan.engine = gpu::make_engine(gpu::open_device(options.device));
-    plan.startup_ms = clock.ms();
-  } else if (required == Backend::cpu) {
-    plan.engine = std::make_unique<cpu::CpuEngine>(options.threads);
+  Plan plan;
+  if (warning) plan.warnings.push_back(*warning);
+  std::optional<GpuStart> start;
+  if (is_perturbed(precision) && required != Backend::cpu) {
+    start =
+        make_footing_beside_gpu(plan, view, precision, required == Backend::cuda, options.device, progress);
   } else {
-    choose_backend(plan, recipe, precision, options);
+    plan.footing = Footing(view, precision, progress);
+    if (required == Backend::cuda) start = start_gpu(options.device);
   }
-  plan.method = options.method(plan.engine->backend(), precision);
+  if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);
+
+  plan.reason = "as asked";
+  auto cpu = required != Backend::cuda ? std::make_unique<cpu::CpuEngine>(options.threads) : nullptr;
+  if (required ? required == Backend::cuda : prefers_gpu(plan, start, recipe, options, pictures, *cpu)) {
+    plan.engine = gpu::make_engine(*start->device);
+    plan.slow_f64 = start->device->has_slow_f64() && (!options.kernel || info(*options.kernel).has_deep_form);
+    plan.footing = Footing(view, choose_precision(view, recipe.precision, plan.slow_f64).precision, progress,
+                           plan.footing);
+  } else {
+    plan.engine = std::move(cpu);
+  }
+  if (start) plan.startup_ms = start->ms;
+  plan.method = options.method(plan.engine->backend(), plan.footing.precision());
   return plan;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/engine.h"
+#include "deep/footing.h"
 #include "io/recipe.h"
 
 namespace warpbrot {
@@ -21,6 +22,8 @@ struct EngineOptions {
 
   // A kernel implies its back end. Throws InputError if the two disagree.
   [[nodiscard]] std::optional<Backend> required_backend() const;
+  // Throws InputError if the kernel has no form for it.
+  void require_kernel_for(Precision precision) const;
   [[nodiscard]] Method method(Backend chosen, Precision precision) const {
     return {precision, kernel.value_or(default_kernel(chosen)), shortcuts};
   }
@@ -29,13 +32,17 @@ struct EngineOptions {
 
 struct Plan {
   Method method;
+  Footing footing;
   std::unique_ptr<Engine> engine;
   std::string reason;  // why this back end
   std::vector<std::string> warnings;
+  bool slow_f64 = false;  // of the engine, for choose_precision()
   double startup_ms = 0;  // spent on starting the GPU
 };
 
-Plan make_plan(const Recipe& recipe, const EngineOptions& options);
+// A deep view's reference orbit is computed here, while the GPU starts. The engine is chosen for so many
+// `pictures` like this one.
+Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures = 1);
 
 // Replaces the recipe's iteration limit with one that suits its view.
 void choose_iterations(Recipe& recipe, const EngineOptions& options, Progress& progress);

@@ -21,18 +21,20 @@ Patch sparse_patch(const View& view, double samples) {
   return {x, y, divide_up(view.width - x, stride), divide_up(view.height - y, stride), stride};
 }
 
-Field sample(const View& view, const Patch& patch, const Method& method, Detail detail, Engine& engine,
+Field sample(const Grid& grid, const Patch& patch, const Method& method, Detail detail, Engine& engine,
              Progress& progress) {
   Field field(patch.width, patch.height, detail);
   progress.begin(patch.size());
-  engine.run({method, patch, {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  engine.run({method, patch, {{grid, field.span()}}, std::nullopt}, progress);
   return field;
 }
 
 // In rising order.
 std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method,
-                                         Engine& engine, Progress& progress) {
-  auto counts = sample(view, sparse_patch(view, samples), method, Detail::counts, engine, progress).count;
+                                         Engine& engine, Footing& footing, Progress& progress) {
+  footing = Footing(view, method.precision, progress, footing);
+  auto counts =
+      sample(footing.grid(view), sparse_patch(view, samples), method, Detail::counts, engine, progress).count;
   std::erase(counts, view.iterations);
   std::sort(counts.begin(), counts.end());
   return counts;
@@ -51,17 +53,26 @@ std::uint64_t round_number(std::uint64_t at_least) {
 
 std::uint64_t automatic_iterations(View view, const Method& method, Engine& engine, Progress& progress) {
   constexpr std::uint64_t least = 1000;
-  constexpr std::uint64_t patience = 1 << 24;  // for a view in which nothing escapes
   constexpr std::uint64_t growth = 4;
   constexpr double samples = 4096;
   constexpr std::size_t stragglers = 2;  // of those samples: a twentieth of a percent
 
+  Footing footing;
+  // For a view in which nothing escapes. At depth, whole laps of the reference are skipped, and it is those
+  // that count; until the reference has ended, no pixel can.
+  const auto patience = [&]() -> std::uint64_t {
+    const auto& reference = footing.reference();
+    if (!reference) return 1 << 24;
+    if (reference->ending() == deep::Reference::Ending::limit) return 1 << 25;
+    return std::max<std::uint64_t>(1 << 24, std::uint64_t{1 << 14} * reference->length());
+  };
   view.iterations = growth * least;
-  while (escape_counts(view, samples / 16, method, engine, progress).empty() && view.iterations < patience) {
+  while (escape_counts(view, samples / 16, method, engine, footing, progress).empty() &&
+         view.iterations < patience()) {
     view.iterations *= growth;
   }
   for (;; view.iterations *= growth) {
-    const auto counts = escape_counts(view, samples, method, engine, progress);
+    const auto counts = escape_counts(view, samples, method, engine, footing, progress);
     if (counts.empty()) return least;
     const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
     if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
@@ -70,7 +81,8 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
   }
 }
 
-double estimate_cpu_seconds(const View& view, const Method& method, Detail detail, cpu::CpuEngine& engine) {
+double estimate_cpu_seconds(const View& view, const Footing& footing, const Method& method, Detail detail,
+                            cpu::CpuEngine& engine) {
   constexpr auto patience = std::chrono::milliseconds(30);
   const double pixels = static_cast<double>(view.width) * view.height;
   // Enough to keep every thread's vectors full, and a small part of the real work.
@@ -80,7 +92,7 @@ double estimate_cpu_seconds(const View& view, const Method& method, Detail detai
   auto trial = std::async(std::launch::async, [&] {
     const auto seconds = [&] {
       const Stopwatch clock;
-      sample(view, patch, method, detail, engine, progress);
+      sample(footing.grid(view), patch, method, detail, engine, progress);
       return clock.ms() / 1000;
     };
     // A short first trial mostly measures cold caches and sleeping threads.

@@ -4,6 +4,7 @@
 #include "core/engine.h"
 #include "core/view.h"
 #include "cpu/cpu_engine.h"
+#include "deep/footing.h"
 
 namespace warpbrot {
 
@@ -12,6 +13,7 @@ namespace warpbrot {
 std::uint64_t automatic_iterations(View view, const Method& method, Engine& engine, Progress& progress);
 
 // Seconds for one sample in every pixel, from a trial of at most a few hundredths of a second.
-double estimate_cpu_seconds(const View& view, const Method& method, Detail detail, cpu::CpuEngine& engine);
+double estimate_cpu_seconds(const View& view, const Footing& footing, const Method& method, Detail detail,
+                            cpu::CpuEngine& engine);
 
 }  // namespace warpbrot

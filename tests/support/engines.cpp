@@ -1,8 +1,10 @@
 #include "tests/support/engines.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include <array>
 #include <cstdlib>
 #include <cstring>
 
@@ -12,6 +14,7 @@
 #include "cpu/cpu_engine.h"
 
 #if WARPBROT_HAS_CUDA
+#include "deep/footing.h"
 #include "gpu/device_field.h"
 #endif
 
@@ -118,7 +121,9 @@ Field iterate(Engine& engine, const View& view, const Patch& patch, const Method
     std::memset(array, poison, patch.size() * sizeof *array);
   });
   Progress progress;
-  engine.run({method, patch, {{make_grid(view, method.precision), field.span()}}, std::nullopt}, progress);
+  engine.run(
+      {method, patch, {{Footing(view, method.precision, progress).grid(view), field.span()}}, std::nullopt},
+      progress);
   return field;
 }
 
@@ -138,7 +143,8 @@ Field iterate_in_passes(const View& view, const Patch& patch, const Method& meth
     gpu::fill_bytes(array, patch.size(), poison, stream);
   });
   Progress progress;
-  runner.iterate(method, make_grid(view, method.precision), patch, on_device, progress, options);
+  runner.iterate(method, Footing(view, method.precision, progress).grid(view), patch, on_device, progress,
+                 options);
 
   Field field(patch.width, patch.height, detail);
   for_each_array(on_device, field.span(),

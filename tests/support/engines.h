@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,10 @@ class ScopedSimdTarget {
   ScopedSimdTarget& operator=(const ScopedSimdTarget&) = delete;
   ~ScopedSimdTarget();
 };
+
+inline std::span<const PrecisionInfo> direct_precisions() {
+  return std::span(precisions).first(3);
+}
 
 // 0 iterations keeps the scene's own limit.
 View scene_view(std::string_view name, int width, int height, std::uint64_t iterations = 0);

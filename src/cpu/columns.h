@@ -1,0 +1,53 @@
+// Arrays of compound numbers, stored part by part so that loops over them vectorise.
+#pragma once
+
+#include <array>
+
+#include "core/wide.h"
+
+namespace warpbrot::cpu {
+
+template <typename T, int Size>
+struct Column {
+  alignas(64) std::array<T, Size> values;
+
+  WARPBROT_SHARED T operator[](int i) const { return values[i]; }
+  WARPBROT_SHARED void set(int i, T value, bool wanted = true) { values[i] = wanted ? value : values[i]; }
+};
+
+template <int Size>
+struct Column<FloatPair, Size> {
+  Column<float, Size> high, low;
+
+  WARPBROT_SHARED FloatPair operator[](int i) const { return {high[i], low[i]}; }
+  WARPBROT_SHARED void set(int i, FloatPair value, bool wanted = true) {
+    high.set(i, value.high, wanted);
+    low.set(i, value.low, wanted);
+  }
+};
+
+template <typename T, int Size>
+struct Column<Complex<T>, Size> {
+  Column<T, Size> re, im;
+
+  WARPBROT_SHARED Complex<T> operator[](int i) const { return {re[i], im[i]}; }
+  WARPBROT_SHARED void set(int i, Complex<T> value, bool wanted = true) {
+    re.set(i, value.re, wanted);
+    im.set(i, value.im, wanted);
+  }
+};
+
+template <typename T, int Size>
+struct Column<Wide<T>, Size> {
+  Column<T, Size> re, im;
+  Column<int, Size> exponent;
+
+  WARPBROT_SHARED Wide<T> operator[](int i) const { return {re[i], im[i], exponent[i]}; }
+  WARPBROT_SHARED void set(int i, Wide<T> value, bool wanted = true) {
+    re.set(i, value.re, wanted);
+    im.set(i, value.im, wanted);
+    exponent.set(i, value.exponent, wanted);
+  }
+};
+
+}  // namespace warpbrot::cpu

@@ -1,0 +1,281 @@
+// The CPU's kernels for perturbed views.
+//
+// `scalar` takes one pixel at a time. `simd` moves a packet of neighbours along the reference together: it
+// serves the lowest index that any of them is at, so every load from the tables is one value for all lanes,
+// never a gather. A pixel that skips ahead waits there, and one that starts again waits for the next lap.
+// Its loops are core/perturbation.h itself, compiled and vectorised for each of Highway's targets.
+//
+// Wins: while neighbours take the same turns, which is most of the time. Loses: where each takes its own.
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "core/perturbation.h"
+#include "core/tiling.h"
+#include "cpu/chunk.h"
+#include "cpu/columns.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/deep.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpbrot::cpu::HWY_NAMESPACE {
+
+constexpr unsigned turns_between_checks = 1 << 12;
+
+template <typename N, bool Slope>
+void one_at_a_time(const Chunk& chunk) {
+  const Perturbation<N, Slope> maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(),
+                                     chunk.method.shortcuts);
+  for (int row = 0; row < chunk.patch.height; ++row) {
+    for (int column = 0; column < chunk.patch.width; ++column) {
+      DeepPixel<N, Slope> pixel;
+      pixel.resume(maths, column, row);
+      while (pixel.running) {
+        if (pixel.turns % turns_between_checks == 0) chunk.progress.throw_if_cancelled();
+        pixel.take_turn(maths);
+      }
+      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.w, pixel.offset.slope,
+                  chunk.method.counts_turns ? pixel.turns : pixel.laps.steps);
+    }
+    chunk.progress.advance(chunk.patch.width);
+  }
+}
+
+template <typename N, bool Slope>
+class Packet {
+ public:
+  static constexpr int side = 16;
+  static constexpr int capacity = side * side;
+
+  explicit Packet(const Chunk& chunk)
+      : chunk_(chunk),
+        maths_(chunk.grid, chunk.patch, chunk.grid.tables->pointers(), chunk.method.shortcuts) {}
+
+  void run(const Tile& tile) {
+    Lanes* now = &buffers_[0];
+    Lanes* next = &buffers_[1];
+    now->size = 0;
+    for (int row = tile.row; row < tile.row + tile.height; ++row) {
+      for (int column = tile.column; column < tile.column + tile.width; ++column) {
+        const int id = now->size;
+        laps_[id] = {};
+        place_[id] = static_cast<int>(row * chunk_.field.pitch) + column;
+        now->add(Maths::start(), maths_.point(column, row), maths_.end_of_lap(laps_[id]), 0, id);
+      }
+    }
+    for (; now->size > 0; std::swap(now, next)) {
+      next->size = 0;
+      run_lap(*now, *next);
+    }
+    chunk_.progress.advance(static_cast<std::uint64_t>(tile.width) * tile.height);
+  }
+
+ private:
+  using Maths = Perturbation<N, Slope>;
+  // Loops run over whole groups, which need no scalar tail.
+  static constexpr int group = 16;
+  static constexpr int gone = INT_MAX;
+
+  struct Lanes {
+    Column<N, capacity> z, c;
+    Column<SlopeOf<N>, capacity> slope;
+    alignas(64) std::array<int, capacity> m, lap_end, key, flagged, turns, id;
+    int size;
+
+    [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
+    [[nodiscard]] WARPBROT_SHARED Offset<N> offset(int i) const {
+      return {z[i], Slope ? slope[i] : SlopeOf<N>{}};
+    }
+
+    WARPBROT_SHARED void put(int i, Offset<N> at, N point, int end, int turns_taken, int pixel) {
+      z.set(i, at.z);
+      if constexpr (Slope) slope.set(i, at.slope);
+      c.set(i, point);
+      lap_end[i] = end;
+      turns[i] = turns_taken;
+      id[i] = pixel;
+    }
+
+    WARPBROT_SHARED void add(Offset<N> at, N point, int end, int turns_taken, int pixel) {
+      put(size++, at, point, end, turns_taken, pixel);
+    }
+
+    // Fills the places of lanes that are gone from the end.
+    void close_up() {
+      for (int i = 0; i < size; ++i) {
+        if (m[i] != gone) continue;
+        while (size > i && m[size - 1] == gone) --size;
+        if (size == i) break;
+        const int last = --size;
+        put(i, offset(last), c[last], lap_end[last], turns[last], id[last]);
+        key[i] = key[last];
+        m[i] = std::exchange(m[last], gone);
+      }
+    }
+  };
+
+  void run_lap(Lanes& lanes, Lanes& next) {
+    std::fill_n(lanes.m.data(), lanes.size, 0);
+    std::fill(lanes.m.data() + lanes.size, lanes.m.data() + lanes.padded(), gone);
+    int live = lanes.size;
+    for (int m = 0; m != gone;) {
+      if (++positions_ % turns_between_checks == 0) chunk_.progress.throw_if_cancelled();
+      const bool some_step = !Maths::has_skips(m) || take_skips(lanes, m, next, live);
+      if (some_step && step(lanes, m)) live -= attend(lanes, m + 1, next);
+      if (live == 0) return;
+      if (live <= (lanes.padded() - group) * 7 / 8) lanes.close_up();
+      m = lowest_index(lanes);
+    }
+  }
+
+  // Returns whether any lane is left at m.
+  bool take_skips(Lanes& lanes, int m, Lanes& next, int& live) {
+    const auto skips = maths_.skips_at(m);
+    int least = least_key(lanes, m);
+    for (int level = skips.top_level; level >= 0 && least < skips.radius[0]; --level) {
+      if (least >= skips.radius[level]) continue;
+      const int end = maths_.end_of_skip(m, level);
+      if (skip(lanes, m, end, skips.skip[level], skips.radius[level])) live -= attend(lanes, end, next);
+      least = least_key(lanes, m);
+    }
+    return least != INT_MAX;
+  }
+
+  static int lowest_index(const Lanes& lanes) {
+    int lowest = gone;
+    for (int i = 0, count = lanes.padded(); i < count; ++i) lowest = smaller(lowest, lanes.m[i]);
+    return lowest;
+  }
+
+  static int least_key(const Lanes& lanes, int m) {
+    int least = INT_MAX;
+    for (int i = 0, count = lanes.padded(); i < count; ++i) {
+      const int elsewhere = -static_cast<int>(lanes.m[i] != m);
+      least = smaller(least, (lanes.key[i] & ~elsewhere) | (INT_MAX & elsewhere));
+    }
+    return least;
+  }
+
+  // Stores a turn's result if the lane `takes` it. Returns whether it needs attention.
+  WARPBROT_SHARED static int arrive(const Maths& maths, Lanes& lanes, int i, bool takes, Offset<N> to,
+                                    int end, N reference) {
+    const int key = size_key(to.z);
+    const int flagged =
+        static_cast<int>(takes) &
+        static_cast<int>(maths.needs_attention(size_key(reference + to.z), key, end, lanes.lap_end[i]));
+    lanes.z.set(i, to.z, takes);
+    if constexpr (Slope) lanes.slope.set(i, to.slope, takes);
+    lanes.key[i] = takes ? key : lanes.key[i];
+    lanes.m[i] = takes ? end : lanes.m[i];
+    lanes.turns[i] = static_cast<int>(static_cast<unsigned>(lanes.turns[i]) + static_cast<unsigned>(takes));
+    lanes.flagged[i] = flagged;
+    return flagged;
+  }
+
+  HWY_NOINLINE bool step(Lanes& HWY_RESTRICT lanes, int m) const {
+    const N here = maths_.reference(m);
+    const N there = maths_.reference(m + 1);
+    int any = 0;
+    WARPBROT_NO_OVERLAP
+    for (int i = 0, count = lanes.padded(); i < count; ++i) {
+      const Offset<N> at = lanes.offset(i);
+      any |= arrive(maths_, lanes, i, lanes.m[i] == m, maths_.stepped(at, lanes.c[i], here, here + at.z),
+                    m + 1, there);
+    }
+    return any != 0;
+  }
+
+  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Skip<N>& entry, int radius) const {
+    const Skip<N> coefficients = entry;
+    const N there = maths_.reference(end);
+    int any = 0;
+    WARPBROT_NO_OVERLAP
+    for (int i = 0, count = lanes.padded(); i < count; ++i) {
+      const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radius) &
+                        static_cast<int>(end <= lanes.lap_end[i]);
+      any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.c[i], coefficients),
+                    end, there);
+    }
+    return any != 0;
+  }
+
+  // The flagged lanes have just reached m. Returns how many leave the lap.
+  int attend(Lanes& lanes, int m, Lanes& next) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::CappedTag<std::int32_t, 16> tag;
+    const N reference = maths_.reference(m);
+    int left = 0;
+    for (int first = 0; first < lanes.size; first += static_cast<int>(hn::Lanes(tag))) {
+      std::array<std::uint8_t, 8> bytes{};
+      hn::StoreMaskBits(tag, hn::Gt(hn::Load(tag, &lanes.flagged[first]), hn::Zero(tag)), bytes.data());
+      for (unsigned bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1) {
+        const int i = first + __builtin_ctz(bits);
+        const int id = lanes.id[i];
+        Offset<N> at = lanes.offset(i);
+        const N w = reference + at.z;
+        const Fate fate = maths_.attend(at.z, w, m, laps_[id]);
+        if (fate == Fate::goes_on) continue;
+        if (fate == Fate::rebased) {
+          next.add(at, lanes.c[i], maths_.end_of_lap(laps_[id]), lanes.turns[i], id);
+        } else {
+          maths_.write(chunk_.field, place_[id], w, at.slope,
+                       chunk_.method.counts_turns ? static_cast<unsigned>(lanes.turns[i]) : laps_[id].steps);
+        }
+        lanes.m[i] = gone;
+        ++left;
+      }
+    }
+    return left;
+  }
+
+  const Chunk& chunk_;
+  Maths maths_;
+  std::array<Lanes, 2> buffers_{};
+  std::array<Laps<N>, capacity> laps_;
+  std::array<int, capacity> place_;
+  unsigned positions_ = 0;
+};
+
+template <typename N, bool Slope>
+void in_packets(const Chunk& chunk, void* scratch) {
+  using P = Packet<N, Slope>;
+  static_assert(sizeof(P) <= SimdScratch::bytes && std::is_trivially_destructible_v<P>);
+  P& packet = *new (scratch) P(chunk);
+  const int height = std::min(chunk.patch.height, P::capacity / std::min(chunk.patch.width, P::side));
+  const Tiling tiling(chunk.patch.width, chunk.patch.height, P::capacity / height, height);
+  for (std::size_t i = 0; i < tiling.size(); ++i) packet.run(tiling[i]);
+}
+
+template <typename N>
+void deep_as(const Chunk& chunk, void* scratch) {
+  const bool slope = chunk.field.detail() == Detail::distance;
+  if (chunk.method.kernel == Kernel::scalar) {
+    slope ? one_at_a_time<N, true>(chunk) : one_at_a_time<N, false>(chunk);
+  } else {
+    slope ? in_packets<N, true>(chunk, scratch) : in_packets<N, false>(chunk, scratch);
+  }
+}
+
+void deep(const Chunk& chunk, void* scratch) {
+  if (chunk.method.precision == Precision::perturbed) return deep_as<Complex<double>>(chunk, scratch);
+  if (chunk.method.precision == Precision::perturbed_wide) return deep_as<Wide<double>>(chunk, scratch);
+  deep_as<Wide<FloatPair>>(chunk, scratch);
+}
+
+}  // namespace warpbrot::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpbrot::cpu {
+
+HWY_EXPORT(deep);
+
+void iterate_deep(const Chunk& chunk, const SimdScratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(deep)(chunk, scratch.data());
+}
+
+}  // namespace warpbrot::cpu
+#endif

@@ -1,0 +1,81 @@
+// `simd` in pairs of floats: the textbook loop over a row of lanes, vectorised by the compiler.
+//
+// Wins: never, as every CPU has quick f64. It lets a machine without a GPU draw exactly what one with slow
+// f64 draws.
+#include <algorithm>
+
+#include "core/escape.h"
+#include "cpu/chunk.h"
+#include "cpu/columns.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/pairs.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpbrot::cpu::HWY_NAMESPACE {
+
+constexpr int pair_lanes = 32;
+
+void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int first, int count) {
+  constexpr int steps_between_checks = 16;
+  Column<Complex<FloatPair>, pair_lanes> z{};
+  Column<Complex<FloatPair>, pair_lanes> c{};
+  Column<Complex<float>, pair_lanes> slope{};
+  std::array<int, pair_lanes> wanted{};
+  std::array<std::uint64_t, pair_lanes> counts{};
+  for (int i = 0; i < count; ++i) {
+    c.set(i, sampler.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width));
+    wanted[i] = chunk.method.shortcuts && in_main_bulbs(c[i]) ? 0 : 1;
+    counts[i] = wanted[i] != 0 ? 0 : sampler.limit;
+  }
+  const auto orbit = [&](int i) __attribute__((always_inline)) {
+    return Orbit<FloatPair, true>{z[i].re, z[i].im, slope[i].re, slope[i].im};
+  };
+  bool any = true;
+  for (std::uint64_t done = 0; any && done < sampler.limit; done += steps_between_checks) {
+    chunk.progress.throw_if_cancelled();
+    std::array<int, pair_lanes> taken{};
+    for (std::uint64_t n = done; n < std::min(sampler.limit, done + steps_between_checks); ++n) {
+      for (int i = 0; i < pair_lanes; ++i) {
+        const int goes_on = wanted[i] & static_cast<int>(within(orbit(i), sampler.squared_radius));
+        const auto next = stepped(orbit(i), c[i], sampler.pixel);
+        z.set(i, {next.x, next.y}, goes_on != 0);
+        slope.set(i, {next.dx, next.dy}, goes_on != 0);
+        taken[i] += goes_on;
+      }
+    }
+    for (int i = 0; i < pair_lanes; ++i) counts[i] += taken[i];
+    any = std::count(taken.begin(), taken.end(), steps_between_checks) > 0;
+  }
+  for (int i = 0; i < count; ++i) {
+    if (chunk.field.detail() == Detail::distance)
+      record(chunk.field, first + i, sampler, orbit(i), counts[i]);
+    else
+      record(chunk.field, first + i, sampler, Orbit<FloatPair, false>{z[i].re, z[i].im}, counts[i]);
+  }
+  chunk.progress.advance(count);
+}
+
+void pairs(const Chunk& chunk) {
+  const Sampler<FloatPair> sampler(chunk.grid, chunk.patch);
+  const auto samples = static_cast<int>(chunk.patch.size());
+  for (int first = 0; first < samples; first += pair_lanes)
+    iterate_lanes(chunk, sampler, first, std::min(pair_lanes, samples - first));
+}
+
+}  // namespace warpbrot::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpbrot::cpu {
+
+HWY_EXPORT(pairs);
+
+void iterate_pairs(const Chunk& chunk) {
+  HWY_DYNAMIC_DISPATCH(pairs)(chunk);
+}
+
+}  // namespace warpbrot::cpu
+#endif

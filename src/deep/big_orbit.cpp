@@ -1,0 +1,59 @@
+#include "deep/big_orbit.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpbrot::deep {
+
+WideDouble to_wide(const BigComplex& value) {
+  const auto part = [](const BigFloat& number) {
+    long exponent = 0;
+    const double mantissa = mpfr_get_d_2exp(&exponent, number.get(), MPFR_RNDN);
+    return std::pair(mantissa, mantissa == 0 ? -widest_exponent
+                                             : static_cast<int>(std::clamp<long>(exponent, -widest_exponent,
+                                                                                 widest_exponent)));
+  };
+  const auto [re, re_exponent] = part(value.re);
+  const auto [im, im_exponent] = part(value.im);
+  return normalised(WideDouble{re, 0, re_exponent} + WideDouble{0, im, im_exponent});
+}
+
+BigComplex to_big(WideDouble value) {
+  const BigFloat scale = power_of_two(value.exponent);
+  return {scale * value.re, scale * value.im};
+}
+
+double log2_length(WideDouble value) {
+  value = normalised(value);
+  return 0.5 * std::log2(std::max(1.0, value.re * value.re + value.im * value.im)) + value.exponent;
+}
+
+WideDouble wide_power_of_two(double exponent) {
+  return {std::exp2(exponent - std::floor(exponent)), 0, static_cast<int>(std::floor(exponent))};
+}
+
+WideDouble reciprocal(WideDouble value) {
+  value = normalised(value);
+  const double squared = std::max(1.0, value.re * value.re + value.im * value.im);
+  return normalised(WideDouble{value.re / squared, -value.im / squared, -value.exponent});
+}
+
+BigOrbit::BigOrbit(BigComplex c)
+    : c_(std::move(c)),
+      z_{BigFloat(0.0, c_.re.bits()), BigFloat(0.0, c_.re.bits())},
+      sum_(z_.re),
+      difference_(z_.re) {}
+
+void BigOrbit::step() {
+  mpfr_ptr x = z_.re.get();
+  mpfr_ptr y = z_.im.get();
+  mpfr_add(sum_.get(), x, y, MPFR_RNDN);
+  mpfr_sub(difference_.get(), x, y, MPFR_RNDN);
+  mpfr_mul(y, x, y, MPFR_RNDN);
+  mpfr_mul_2ui(y, y, 1, MPFR_RNDN);
+  mpfr_add(y, y, c_.im.get(), MPFR_RNDN);
+  mpfr_mul(x, sum_.get(), difference_.get(), MPFR_RNDN);
+  mpfr_add(x, x, c_.re.get(), MPFR_RNDN);
+}
+
+}  // namespace warpbrot::deep

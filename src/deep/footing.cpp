@@ -1,0 +1,38 @@
+#include "deep/footing.h"
+
+namespace warpbrot {
+
+Footing::Footing(const View& view, Precision precision, Progress& progress, const Footing& earlier)
+    : terms_{precision} {
+  if (!is_perturbed(precision)) return;
+  reference_ = earlier.reference_ && earlier.reference_->serves(view)
+                   ? earlier.reference_
+                   : std::make_shared<deep::Reference>(view, progress);
+  stand_on(view, progress, earlier);
+}
+
+Footing::Footing(const View& view, Precision precision, Progress& progress,
+                 std::shared_ptr<const deep::Reference> reference)
+    : terms_{precision} {
+  if (!is_perturbed(precision)) return;
+  reference_ = std::move(reference);
+  stand_on(view, progress, {});
+}
+
+void Footing::stand_on(const View& view, Progress& progress, const Footing& earlier) {
+  terms_ = deep::table_terms(*reference_, view, terms_.precision);
+  tables_ = reference_ == earlier.reference_ && terms_ == earlier.terms_
+                ? earlier.tables_
+                : std::make_shared<DeepTables>(deep::make_tables(*reference_, terms_, progress));
+}
+
+Grid Footing::grid(const View& view, PixelOffset offset) const {
+  if (!reference_) return make_grid(view, precision(), offset);
+  const int exponent =
+      precision() == Precision::perturbed ? 0 : static_cast<int>(std::floor(log2_spacing(view)));
+  Grid grid = make_offset_grid(view, reference_->offset_of(view), exponent, offset);
+  grid.tables = tables_;
+  return grid;
+}
+
+}  // namespace warpbrot

@@ -1,0 +1,19 @@
+// Finds a small copy of the set near a view's centre.
+#pragma once
+
+#include "core/progress.h"
+#include "core/view.h"
+
+namespace warpbrot::deep {
+
+struct Minibrot {
+  std::uint64_t period;
+  Decimal size;  // its scale beside the whole set
+  View view;     // on its nucleus, about four sizes high, with a limit to suit
+};
+
+// The one of lowest period in the view that is smaller than the view; bulbs do not count. Throws Error if
+// none is found.
+Minibrot find_minibrot(const View& view, Progress& progress);
+
+}  // namespace warpbrot::deep

@@ -1,0 +1,90 @@
+#include "deep/reference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/memory.h"
+
+namespace warpbrot::deep {
+namespace {
+
+// Indices are ints, with room for a skip's length on top.
+constexpr std::size_t longest_orbit = 1 << 29;
+// The orbit, its copy in the kernel's type, and the skips.
+constexpr double bytes_per_step = 100;
+
+BigFloat::Bits bits_for(const View& view, int spare) {
+  return static_cast<BigFloat::Bits>(std::max(0.0, -log2_spacing(view))) + spare;
+}
+
+double log2_of_sum(double a, double b) {
+  return std::max(a, b) + std::log2(1 + std::exp2(-std::abs(a - b)));
+}
+
+}  // namespace
+
+double log2_view_radius(const View& view) {
+  return log2_spacing(view) + std::log2(std::hypot(view.width + 2.0, view.height + 2.0) / 2);
+}
+
+Reference::Reference(const View& view, Progress& progress)
+    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)) {
+  const WideDouble radius =
+      wide_power_of_two(log2_view_radius(view) + (getenv("WB_F") ? atof(getenv("WB_F")) : 0));
+  // Outside the set, the derivative below stays above about 1 / count^2, which at any limit is more than
+  // this.
+  constexpr int attracted_exponent = -110;
+  BigOrbit big(centre_);
+  WideDouble by_c = wide_zero;
+  WideDouble by_first = wide_one;
+  orbit_.push_back(wide_zero);
+  progress.begin(view.iterations);
+  for (std::uint64_t n = 1; n <= view.iterations; ++n) {
+    progress.throw_if_cancelled();
+    if (n % 64 == 0) progress.advance(64);
+    if (n == orbit_.capacity()) {
+      if (n >= longest_orbit)
+        throw InputError(
+            fmt::format("the centre's orbit is longer than the limit of {} steps", longest_orbit));
+      require_memory(bytes_per_step * static_cast<double>(n),
+                     fmt::format("a reference orbit of more than {} steps", n));
+    }
+    by_c = times_plus(doubled(orbit_.back()), by_c, wide_one);
+    big.step();
+    const WideDouble z = orbit_.emplace_back(to_wide(big.z()));
+    by_first = normalised(doubled(z) * by_first);
+    if (z.exponent >= 2) {
+      ending_ = Ending::escaped;
+    } else if (size_key(z) < size_key(by_c * radius)) {
+      ending_ = Ending::period;
+      log2_to_nucleus_ = log2_length(z) - log2_length(by_c);
+    } else if (by_first.exponent < attracted_exponent) {
+      ending_ = Ending::attracted;
+    }
+    if (ending_ != Ending::limit) break;
+  }
+}
+
+BigComplex Reference::offset_of(const View& view) const {
+  constexpr BigFloat::Bits ample = 128;
+  const BigComplex centre = centre_of(view, centre_.re.bits());
+  return {(centre.re - centre_.re).with_bits(ample), (centre.im - centre_.im).with_bits(ample)};
+}
+
+double Reference::log2_reach(const View& view) const {
+  return log2_of_sum(log2_length(to_wide(offset_of(view))), log2_view_radius(view));
+}
+
+double Reference::log2_lever(const View& view) const {
+  return log2_of_sum(log2_reach(view), log2_to_nucleus_) - log2_spacing(view);
+}
+
+bool Reference::serves(const View& view) const {
+  constexpr double most_doublings_of_lever = 7;
+  return centre_.re.bits() >= bits_for(view, 40) &&
+         (ending_ != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
+         log2_lever(view) + log2_spacing(view) < log2_view_radius(view) + most_doublings_of_lever;
+}
+
+}  // namespace warpbrot::deep

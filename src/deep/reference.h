@@ -1,0 +1,49 @@
+// The one orbit of a deep view that is computed in full precision.
+#pragma once
+
+#include <vector>
+
+#include "core/geometry.h"
+#include "core/progress.h"
+#include "deep/big_orbit.h"
+
+namespace warpbrot::deep {
+
+// log2 of the distance from the centre that holds all of a view's samples.
+double log2_view_radius(const View& view);
+
+class Reference {
+ public:
+  // Pixels that outlast the orbit start it again, so it may end wherever that loses them nothing.
+  enum class Ending {
+    escaped,
+    period,     // it comes so near 0 that a nucleus lies within the view
+    attracted,  // it has all but settled into a cycle
+    limit
+  };
+
+  // At the view's centre. Starts a count of its own in `progress`.
+  Reference(const View& view, Progress& progress);
+
+  // Z_0 to Z_length().
+  [[nodiscard]] const std::vector<WideDouble>& orbit() const { return orbit_; }
+  [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
+  [[nodiscard]] Ending ending() const { return ending_; }
+
+  // The view's centre, less this orbit's c.
+  [[nodiscard]] BigComplex offset_of(const View& view) const;
+  // log2 of the largest such offset among the view's samples.
+  [[nodiscard]] double log2_reach(const View& view) const;
+  // log2 of the same in pixels, also counting the way to the nucleus. Errors in z grow with it.
+  [[nodiscard]] double log2_lever(const View& view) const;
+  // Whether it is precise enough, near enough and long enough for another view.
+  [[nodiscard]] bool serves(const View& view) const;
+
+ private:
+  BigComplex centre_;
+  std::vector<WideDouble> orbit_;
+  Ending ending_ = Ending::limit;
+  double log2_to_nucleus_ = -widest_exponent;
+};
+
+}  // namespace warpbrot::deep

@@ -1,0 +1,47 @@
+// The passes of a perturbed view. A pixel's turns cannot be known beforehand, so the host looks after each
+// pass.
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "gpu/pass_runner.h"
+
+namespace warpbrot::gpu {
+
+DeepPointers DeviceTables::of(const std::shared_ptr<const DeepTables>& tables, const Stream& stream) {
+  if (uploaded_ != tables) {
+    uploaded_.reset();
+    const auto upload = [&](const auto& from, auto& to) {
+      // Tables grow a little from one view to the next, and allocating stalls the GPU.
+      to.reserve(std::bit_ceil(from.size() + 1));
+      copy(from.data(), to.data(), from.size(), stream);
+    };
+    upload(tables->orbit, orbit_);
+    upload(tables->skips, skips_);
+    upload(tables->radii, radii_);
+    uploaded_ = tables;
+  }
+  return {orbit_.data(), skips_.data(), radii_.data(), tables->length, tables->levels};
+}
+
+void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
+                                 const PassOptions& options) {
+  pass.tables = tables_.of(pass.grid.tables, stream_);
+  BatchProgress batch(progress, pass.patch.size(), 1);
+  for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
+    pass.steps = budget.steps_for(pass.most_pixels);
+    pass.counters = zeroed_counters(number);
+    check(pass.method.kernel == Kernel::fast ? kernels::launch_deep_fast(pass)
+                                             : kernels::launch_deep_divergent(pass),
+          "launching a kernel");
+    if (options.after_launch) options.after_launch();
+    pass.queue_length = &pass.counters->survivors;
+    pass.queue = std::exchange(pass.next_queue, queues_[number % 2].data());
+    copy(pass.queue_length, survivors_.data(), 1, stream_);
+    stream_.wait();
+    pass.most_pixels = *survivors_.data();
+    batch.update(pass.most_pixels, 0);
+  }
+}
+
+}  // namespace warpbrot::gpu
