@@ -4,6 +4,7 @@ include(GoogleTest)
 add_executable(warpbrot_tests
   basics_command_test.cpp
   colour_test.cpp
+  deep_test.cpp
   explore_command_test.cpp
   explorer_test.cpp
   files_test.cpp

@@ -30,8 +30,7 @@ double log2_view_radius(const View& view) {
 
 Reference::Reference(const View& view, Progress& progress)
     : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)) {
-  const WideDouble radius =
-      wide_power_of_two(log2_view_radius(view) + (getenv("WB_F") ? atof(getenv("WB_F")) : 0));
+  const WideDouble radius = wide_power_of_two(log2_view_radius(view));
   // Outside the set, the derivative below stays above about 1 / count^2, which at any limit is more than
   // this.
   constexpr int attracted_exponent = -110;

@@ -1,0 +1,239 @@
+// Perturbed views, against MPFR and against each other.
+#include <array>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "deep/minibrot.h"
+#include "render/pipeline.h"
+#include "render/precision_choice.h"
+#include "render/verify.h"
+#include "tests/support/engines.h"
+#include "tests/support/oracle.h"
+#include "tests/support/testing.h"
+
+namespace warpbrot::test {
+namespace {
+
+constexpr std::array deep_precisions{Precision::perturbed, Precision::perturbed_wide,
+                                     Precision::perturbed_f32x2};
+
+View at(std::string_view re, std::string_view im, std::string_view zoom, std::uint64_t limit) {
+  return {.re = Decimal(re),
+          .im = Decimal(im),
+          .zoom = Decimal(zoom),
+          .width = 21,
+          .height = 14,
+          .iterations = limit};
+}
+
+View minibrot_of(const View& view) {
+  Progress progress;
+  return deep::find_minibrot(view, progress).view;
+}
+
+class Deep : public EachBackend {
+ protected:
+  static Field counts(const View& view, Precision precision) {
+    return iterate(engine(), view, whole(view), method(precision), Detail::counts);
+  }
+
+  // In the automatic precision and in pairs of floats. Only chaotic pixels may differ, and few of them.
+  static void expect_exact(const View& view, int every = 5) {
+    SCOPED_TRACE(describe(view).substr(0, 300));
+    Oracle oracle(view, centre_bits(view));
+    const std::array fields{counts(view, choose_precision(view, std::nullopt).precision),
+                            counts(view, choose_precision(view, Precision::f32x2).precision)};
+    int equal = 0;
+    int checked = 0;
+    for (int i = 0; i < view.width * view.height; i += every) {
+      const int row = i / view.width;
+      const std::uint64_t truth = oracle.count(i % view.width, row);
+      for (const Field& field : fields) {
+        ++checked;
+        equal += field.count[i] == truth ? 1 : 0;
+        EXPECT_TRUE(field.count[i] == truth || !oracle.is_stable(i % view.width, row))
+            << i << ": " << field.count[i] << " for " << truth;
+      }
+    }
+    EXPECT_GT(equal, checked * 3 / 4);
+  }
+};
+
+TEST_P(Deep, MatchesMpfrOnBothSidesOfEachChangeOfNumberType) {
+  std::set<Precision> met;
+  for (const char* zoom : {"1e9", "2e9", "2e11", "4e11", "2e282", "4e282", "1e400"}) {
+    View view = at("0", "1", zoom, 3000);
+    view.rotation = 25;
+    view.flip = true;
+    met.insert(choose_precision(view, std::nullopt).precision);
+    met.insert(choose_precision(view, Precision::f32x2).precision);
+    expect_exact(view);
+  }
+  EXPECT_EQ(met.size(), precisions.size() - 1);
+}
+
+TEST_P(Deep, MatchesMpfrAtTheTipAndWhereTheCentreEscapesEarly) {
+  expect_exact(at("-2", "0", "1e60", 1000));
+  expect_exact(at("-2.000000000000000000000000000001", "0", "1e30", 1000));
+  expect_exact(at("0.3", "0.6", "1e40", 1000));
+  expect_exact(at("1000", "0", "1e400", 10));
+}
+
+TEST_P(Deep, MatchesMpfrAtBenchmarkPlacesAndOnAMinibrot) {
+  expect_exact(scene_view("kf-1e14", 32, 18));
+  expect_exact(scene_view("kf-5e113", 32, 18), 47);
+  View minibrot = minibrot_of(scene_view("kf-1e14", 21, 14));
+  minibrot.iterations = 20'000;
+  expect_exact(minibrot);
+  minibrot.escape_radius = 2;
+  expect_exact(minibrot, 11);
+}
+
+TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
+  View minibrot = minibrot_of(scene_view("kf-1e14", 33, 7));
+  minibrot.iterations = 30'001;
+  for (const View& view : {scene_view("kf-1e14", 70, 37), minibrot, scene_view("kf-1e14", 1, 1, 1),
+                           scene_view("kf-1e14", 5, 3, 253), scene_view("home", 33, 17, 100)}) {
+    for (const Precision precision : deep_precisions) {
+      const Field expected = reference_field(view, whole(view), precision);
+      for (const KernelInfo& kernel : kernel_table) {
+        if (kernel.backend != GetParam() || !kernel.has_deep_form) continue;
+        for (const std::int64_t target :
+             kernel.kernel == Kernel::simd ? simd_targets() : std::vector<std::int64_t>{0}) {
+          const ScopedSimdTarget scoped(target);
+          for (const Detail detail : {Detail::counts, Detail::distance}) {
+            const Method how{precision, kernel.kernel, true};
+            EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), how, detail), expected), "")
+                << describe(view) << describe(how, detail);
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Deep, ShadesAsTheDirectKernelsDo) {
+  const View view = scene_view("spiral", 40, 30);
+  const Field direct = iterate(engine(), view, whole(view), method(), Detail::distance);
+  for (const Precision precision : deep_precisions) {
+    const Field field = iterate(engine(), view, whole(view), method(precision), Detail::distance);
+    int compared = 0;
+    for (std::size_t i = 0; i < field.count.size(); ++i) {
+      const float distance = std::hypot(direct.distance_x[i], direct.distance_y[i]);
+      if (distance < 0.05F) continue;
+      ++compared;
+      EXPECT_NEAR(field.count[i] + double{field.fraction[i]}, direct.count[i] + double{direct.fraction[i]},
+                  0.01);
+      EXPECT_LT(
+          std::hypot(field.distance_x[i] - direct.distance_x[i], field.distance_y[i] - direct.distance_y[i]),
+          0.02 * distance);
+    }
+    EXPECT_GT(compared, 100);
+  }
+}
+
+TEST_P(Deep, InteriorIsProvedUnderALimitPast32Bits) {
+  View view = minibrot_of(scene_view("kf-1e14", 20, 14));
+  const Field low = counts(view, Precision::perturbed);
+  const std::uint64_t low_limit = std::exchange(view.iterations, 1'000'000'000'000);
+  const Field high = counts(view, Precision::perturbed);
+  EXPECT_GT(std::count(high.count.begin(), high.count.end(), view.iterations), 10);
+  for (std::size_t i = 0; i < low.count.size(); ++i)
+    EXPECT_EQ(std::min(high.count[i], low_limit), low.count[i]);
+}
+
+TEST_P(Deep, SlowTheFractionSurvivesCountsPast24Bits) {
+  const View view = minibrot_of(scene_view("kf-1e50", 120, 120));
+  const Field field = iterate(engine(), view, whole(view), method(Precision::perturbed), Detail::smooth);
+  std::set<float> fractions;
+  for (std::size_t i = 0; i < field.count.size(); ++i) {
+    if (field.count[i] > 1 << 24 && field.count[i] < view.iterations) fractions.insert(field.fraction[i]);
+  }
+  EXPECT_GT(fractions.size(), 5U);
+}
+
+TEST_P(Deep, SlowZoom1e50000FollowsTheSpiralAtI) {
+  // Near i the set repeats itself, two steps later for each factor of |4 + 4i|, and eight such turn it right
+  // round.
+  const Field shallow = counts(at("0", "1", "1e30", 1000), Precision::perturbed);
+  constexpr int cycles = 8 * 8300;
+  const Decimal zoom = (BigFloat(Decimal("1e30"), 128) * power_of_two(2.5 * cycles)).to_digits(20);
+  ASSERT_TRUE(zoom.above_power_of_ten(50000));
+  const Field deep = counts(at("0", "1", zoom.text(), 200'000), Precision::perturbed_wide);
+  for (std::size_t i = 0; i < deep.count.size(); ++i)
+    EXPECT_EQ(deep.count[i] - shallow.count[i], 2U * cycles);
+}
+
+INSTANTIATE_FOR_EACH_BACKEND(Deep);
+
+#if WARPBROT_HAS_CUDA
+TEST(GpuDeep, ShortPassesGiveTheSameField) {
+  REQUIRE_GPU();
+  const View view = scene_view("kf-1e14", 33, 21);
+  for (const Precision precision : deep_precisions) {
+    for (const Kernel kernel : {Kernel::divergent, Kernel::fast}) {
+      int launches = 0;
+      const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Detail::distance,
+                                            {nullptr, 1e-9, [&] { ++launches; }});
+      EXPECT_EQ(first_difference(field, reference_field(view, whole(view), precision)), "");
+      EXPECT_GT(launches, 3);
+    }
+  }
+}
+#endif
+
+TEST(Reference, StopsAtItsPeriodAndIsReusedNearby) {
+  Progress progress;
+  View view = at("-1.7548776662466927600495088963585286918946", "0", "1e20", 1'000'000);
+  const Footing first(view, Precision::perturbed, progress);
+  EXPECT_EQ(first.reference()->length(), 3);
+  view.zoom = Decimal("1e22");
+  EXPECT_EQ(Footing(view, Precision::perturbed, progress, first).reference(), first.reference());
+  view.re = Decimal("-1.7548776662466927");
+  EXPECT_NE(Footing(view, Precision::perturbed, progress, first).reference(), first.reference());
+  EXPECT_LT(deep::Reference(at("-0.1", "0.1", "1e30", 1'000'000'000'000), progress).length(), 1000);
+}
+
+TEST(Reference, CanBeCancelled) {
+  Progress progress;
+  progress.cancel();
+  EXPECT_THROW(deep::Reference(scene_view("kf-1e1086", 10, 10), progress), Cancelled);
+}
+
+TEST(Minibrot, HasTheKnownPeriodNucleusAndSize) {
+  Progress progress;
+  const deep::Minibrot three = deep::find_minibrot(at("-1.76", "0.001", "20", 1000), progress);
+  EXPECT_EQ(three.period, 3U);
+  EXPECT_NEAR(three.view.re.to_double(), -1.7548776662466927, 1e-15);
+  EXPECT_NEAR(three.size.to_double(), 0.0190355159, 1e-9);
+  const deep::Minibrot four = deep::find_minibrot(at("-0.157", "1.033", "40", 1000), progress);
+  EXPECT_EQ(four.period, 4U);
+  EXPECT_NEAR(four.view.im.to_double(), 1.0322471089228318, 1e-15);
+  EXPECT_NEAR(four.size.to_double(), std::hypot(0.0069177953, 0.0049094807), 1e-9);
+  EXPECT_THAT(message_from<Error>([] { minibrot_of(at("0", "0", "100", 100)); }), HasSubstr("no minibrot"));
+}
+
+TEST(Verify, PassesARightPictureAndCatchesACoarseOne) {
+  Progress progress;
+  for (const std::optional<Precision> precision :
+       {std::optional<Precision>(), std::optional(Precision::f32)}) {
+    const Recipe recipe{scene_view("kf-1e14", 50, 40), {}, 1, precision};
+    const Verification result = verify_pixels(
+        recipe.view, make_plan(recipe, {.backend = Backend::cpu, .kernel = {}}, progress), 40, 2, progress);
+    EXPECT_EQ(result.checked, 40);
+    EXPECT_EQ(result.wrong == 0, !precision);
+  }
+}
+
+TEST(AutomaticIterations, LeaveNoFalseBlackAtDepth) {
+  Progress progress;
+  Recipe recipe{scene_view("kf-5e113", 40, 30, 1), {}, 1, std::nullopt};
+  choose_iterations(recipe, {}, progress);
+  const Field field = iterate(shared_engine(Backend::cpu), recipe.view, whole(recipe.view),
+                              {Precision::perturbed}, Detail::counts);
+  EXPECT_EQ(std::count(field.count.begin(), field.count.end(), recipe.view.iterations), 0);
+}
+
+}  // namespace
+}  // namespace warpbrot::test
