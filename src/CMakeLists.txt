@@ -34,10 +34,12 @@ warpbrot_layer(deep SOURCES big_orbit.cpp footing.cpp minibrot.cpp reference.cpp
 warpbrot_layer(colour SOURCES palette.cpp style.cpp USES warpbrot_core)
 
 warpbrot_layer(io
-  SOURCES bookmarks.cpp child_process.cpp command_text.cpp npy_writer.cpp output_file.cpp place.cpp png_text.cpp png_writer.cpp recipe.cpp
-          text_file.cpp
+  SOURCES bookmarks.cpp child_process.cpp command_text.cpp f3_toml.cpp foreign.cpp kf_settings.cpp kfr.cpp
+          location_output.cpp npy_writer.cpp output_file.cpp palette_file.cpp place.cpp png_text.cpp png_writer.cpp
+          recipe.cpp text_file.cpp xpf.cpp xpf_commands.cpp
   USES warpbrot_colour nlohmann_json::nlohmann_json PkgConfig::deflate)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
+target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(render
   SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp

@@ -2,11 +2,12 @@
 # What the other scripts share: the system packages, by their Debian and Ubuntu names, and the build.
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libfmt-dev libhwy-dev libmpfr-dev
-  libstb-dev nlohmann-json3-dev libsdl2-dev libimgui-dev)
+  libstb-dev libtomlplusplus-dev nlohmann-json3-dev libsdl2-dev libimgui-dev)
 test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
 package_packages=(dpkg-dev file git)
 # Without these, a few tests are skipped.
 optional_packages=(default-jdk-headless fish zsh)
+fuzz_packages=(clang libclang-rt-dev)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 
 install_packages() {

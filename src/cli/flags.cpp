@@ -9,6 +9,7 @@
 #include "core/scenes.h"
 #include "core/text.h"
 #include "cpu/thread_pool.h"
+#include "io/palette_file.h"
 #include "io/place.h"
 
 namespace warpbrot::cli {
@@ -63,7 +64,8 @@ bool ViewFlags::automatic_iterations() const {
 
 Options ColourFlags::options() {
   Options options{
-      {"--palette", &palette, "NAME", names_in(builtin_palettes()) + ", or colours as #rrggbb,#rrggbb,..."},
+      {"--palette", &palette, "NAME|FILE",
+       names_in(builtin_palettes()) + ", a .map, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,..."},
       {"--samples", &samples, "N", "samples in each pixel, for antialiasing (1)"}};
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
@@ -74,7 +76,7 @@ Options ColourFlags::options() {
 }
 
 void ColourFlags::apply(Recipe& recipe) const {
-  if (palette) recipe.style.palette = parse_palette(*palette);
+  if (palette) recipe.style.palette = load_palette(*palette);
   if (samples) recipe.samples = parse_samples(*samples, "--samples");
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
@@ -111,11 +113,13 @@ EngineOptions EngineFlags::read() const {
 }
 
 Option PictureFlags::place_option(Text& place) {
-  return {"PLACE", &place, "", fmt::format("a file, or a scene: {}", names_in(scenes()))};
+  return {"PLACE", &place, "",
+          fmt::format("a .png, .kfr, .f3.toml or .xpf file, or a scene: {}", names_in(scenes()))};
 }
 
 Place PictureFlags::place(const Text& name) const {
-  Place loaded = load_place(name.value_or("home"));
+  const auto size = view.size ? std::optional(parse_size(*view.size, "--size")) : std::nullopt;
+  Place loaded = load_place(name.value_or("home"), size);
   view.apply(loaded.recipe.view);
   colour.apply(loaded.recipe);
   if (engine.precision) loaded.recipe.precision = parse_precision(*engine.precision);

@@ -9,6 +9,7 @@
 #include "core/memory.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "io/location_output.h"
 #include "io/npy_writer.h"
 #include "io/output_set.h"
 #include "io/png_writer.h"
@@ -19,7 +20,7 @@ namespace warpbrot::cli {
 namespace {
 
 struct RenderFlags {
-  Text place, output, counts, json;
+  Text place, output, counts, json, location;
   PictureFlags picture;
 };
 
@@ -75,17 +76,20 @@ std::string json_report(const RenderFlags& flags, const Recipe& recipe, const Pl
 
 void render(const RenderFlags& flags) {
   const Stopwatch total;
+  if (!flags.output && (!flags.location || flags.counts || flags.json))
+    throw InputError("warpbrot render needs -o FILE.png");
   Recipe recipe = flags.picture.recipe(flags.place);
   const EngineOptions options = flags.picture.engine.read();
   const View& view = recipe.view;
-  refuse_other_formats(*flags.output);
-  refuse_what_cannot_fit(view, flags.counts.has_value());
+  if (flags.output) refuse_other_formats(*flags.output);
+  if (flags.output) refuse_what_cannot_fit(view, flags.counts.has_value());
 
   Progress& progress = command_progress();
   OutputSet outputs;
   OutputFile* const png = outputs.open(flags.output);
   OutputFile* const counts = outputs.open(flags.counts);
   OutputFile* const json = outputs.open(flags.json);
+  const LocationOutput location(outputs, flags.location);
 
   Times times;
   Stopwatch stage;
@@ -93,6 +97,8 @@ void render(const RenderFlags& flags) {
     const ProgressBar bar(progress, "choosing the limit");
     choose_iterations(recipe, options, progress);
   }
+  location.write(recipe);
+  if (png == nullptr) return outputs.commit();
   const Plan plan = [&] {
     const ProgressBar bar(progress, "reference orbit");
     return make_plan(recipe, options, progress);
@@ -136,8 +142,9 @@ Command render_command() {
   const auto flags = std::make_shared<RenderFlags>();
   const Options own{
       PictureFlags::place_option(flags->place),
-      {"-o,--output", &flags->output, "FILE.png", "the picture, which carries its own view and colours",
-       "Options", true},
+      {"-o,--output", &flags->output, "FILE.png", "the picture, which carries its own view and colours"},
+      {"--save-location", &flags->location, "FILE",
+       "the view as a .kfr or .f3.toml file; -o may then be left out"},
       {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
       {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"}};
   return {"render",

@@ -7,26 +7,57 @@
 
 #include "core/scenes.h"
 #include "core/text.h"
+#include "io/f3_toml.h"
+#include "io/foreign.h"
+#include "io/kfr.h"
+#include "io/xpf.h"
 
 namespace warpbrot {
 namespace {
 
-Place read_place(std::istream& file) {
-  std::string signature(png_signature.size(), '\0');
-  file.read(signature.data(), static_cast<std::streamsize>(signature.size()));
-  if (signature != png_signature) throw InputError("it is not a PNG");
-  const std::vector<PngText> texts = read_png_texts(file, {recipe_keyword});
-  if (texts.empty()) throw InputError("the PNG holds no location; editors and upload sites often strip it");
-  return {recipe_from_text(texts.front().text), {}};
+Place resized(Place place, std::optional<Size> size) {
+  if (size) {
+    place.recipe.view.width = size->width;
+    place.recipe.view.height = size->height;
+  }
+  return place;
+}
+
+std::optional<Place> read_foreign(std::string_view text, std::optional<Size> size) {
+  const std::string plain = with_plain_punctuation(text);
+  const auto format = foreign_format_of(plain);
+  if (!format) return std::nullopt;
+  if (format == ForeignFormat::xpf) return read_xpf(plain, size.value_or(Size{View().width, View().height}));
+  return resized(format == ForeignFormat::kfr ? read_kfr(plain) : read_f3_toml(plain), size);
+}
+
+Place read_png(std::istream& file, std::optional<Size> size) {
+  // Kalles Fraktaler and Fraktaler 3 use the first of these keywords, and XaoS the second.
+  const PngLabels labels = read_png_labels(file, recipe_keyword, {"Comment", "Metadata"});
+  if (labels.own) return resized({recipe_from_text(*labels.own), {}}, size);
+  for (const std::string& text : labels.others) {
+    if (auto place = read_foreign(normalised_text(text), size ? size : labels.size)) return *std::move(place);
+  }
+  if (!labels.damage.empty()) throw InputError(labels.damage);
+  throw InputError("the PNG holds no location; editors and upload sites often strip it");
 }
 
 }  // namespace
 
-Place load_place(const std::string& name_or_path) {
+Place read_place(std::istream& file, std::optional<Size> size) {
+  std::string start(png_signature.size(), '\0');
+  file.read(start.data(), static_cast<std::streamsize>(start.size()));
+  start.resize(file.gcount());
+  if (start == png_signature) return read_png(file, size);
+  if (auto place = read_foreign(read_text(file, start), size)) return *std::move(place);
+  throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
+}
+
+Place load_place(const std::string& name_or_path, std::optional<Size> size) {
   if (const Scene* scene = find_named(scenes(), name_or_path)) {
     Place place;
     place.recipe.view = scene->view();
-    return place;
+    return resized(place, size);
   }
   std::error_code error;
   if (!std::filesystem::exists(name_or_path, error)) {
@@ -35,7 +66,7 @@ Place load_place(const std::string& name_or_path) {
   }
   try {
     std::ifstream file = open_input(name_or_path);
-    return read_place(file);
+    return read_place(file, size);
   } catch (const InputError& cause) {
     throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));
   }

@@ -72,8 +72,17 @@ bool starts_with_any(std::string_view data, const std::vector<std::string_view>&
                      [&](std::string_view keyword) { return lower_case(keyword) == found; });
 }
 
-PngText decode_text(std::string_view type, std::string_view data) {
-  const std::string keyword(take_terminated(data));
+std::optional<Size> size_in_header(std::string_view header) {
+  if (header.size() < 8) return std::nullopt;
+  const std::uint32_t width = from_big_endian(header);
+  const std::uint32_t height = from_big_endian(header.substr(4));
+  if (std::min(width, height) < 1 || std::max(width, height) > limits::side) return std::nullopt;
+  return Size{static_cast<int>(width), static_cast<int>(height)};
+}
+
+std::string decode_text(std::string_view type, std::string_view data, std::uint32_t stored_checksum) {
+  if (stored_checksum != checksum(type, data)) throw InputError(damaged_text);
+  take_terminated(data);  // the keyword
   bool compressed = type == "zTXt";
   if (compressed) take(data, 1);  // the method, of which there is one
   if (type == "iTXt") {
@@ -81,7 +90,7 @@ PngText decode_text(std::string_view type, std::string_view data) {
     take_terminated(data);  // the language
     take_terminated(data);  // the keyword in that language
   }
-  return {keyword, compressed ? inflated(data) : std::string(data)};
+  return compressed ? inflated(data) : std::string(data);
 }
 
 }  // namespace
@@ -94,34 +103,45 @@ std::string png_text_chunk(const PngText& text) {
   return png_chunk("tEXt", text.keyword + '\0' + text.text);
 }
 
-std::vector<PngText> read_png_texts(std::istream& file, const std::vector<std::string_view>& keywords) {
+PngLabels read_png_labels(std::istream& file, std::string_view own,
+                          const std::vector<std::string_view>& others) {
   constexpr std::uint32_t longest_keyword = 79;
-  std::vector<PngText> texts;
+  PngLabels labels;
   std::size_t total = 0;
   while (const auto header = read_bytes(file, 8)) {
     const std::uint32_t size = from_big_endian(*header);
     const std::string type = header->substr(4);
-    if (type == "IEND") return texts;
+    if (type == "IEND") return labels;
     const auto start = read_bytes(file, std::min(size, longest_keyword + 1));
     if (!start) break;
+    if (type == "IHDR") labels.size = size_in_header(*start);
+    const bool is_text = type == "tEXt" || type == "zTXt" || type == "iTXt";
+    const bool is_own = is_text && starts_with_any(*start, {own});
+    const bool is_other = is_text && labels.damage.empty() && starts_with_any(*start, others);
+    if (size > max_text_bytes && is_own) throw InputError(too_much_text);
+    if (size > max_text_bytes && is_other) labels.damage = too_much_text;
     const auto rest_size = static_cast<std::streamsize>(size - start->size());
-    if ((type != "tEXt" && type != "zTXt" && type != "iTXt") || !starts_with_any(*start, keywords)) {
+    if (size > max_text_bytes || (!is_own && !is_other)) {
       file.ignore(rest_size + 4);
       continue;
     }
-    if (size > max_text_bytes) throw InputError(too_much_text);
     const auto rest = read_bytes(file, rest_size);
     const auto stored_checksum = read_bytes(file, 4);
     if (!rest || !stored_checksum) break;
-    const std::string data = *start + *rest;
-    if (from_big_endian(*stored_checksum) != checksum(type, data)) throw InputError(damaged_text);
-    texts.push_back(decode_text(type, data));
-    total += texts.back().text.size() + sizeof(PngText);
-    if (total > max_text_bytes) throw InputError(too_much_text);
+    try {
+      std::string text = decode_text(type, *start + *rest, from_big_endian(*stored_checksum));
+      if (is_own) return {labels.size, std::move(text), {}, {}};
+      total += text.size() + sizeof(std::string);
+      if (total > max_text_bytes) throw InputError(too_much_text);
+      labels.others.push_back(std::move(text));
+    } catch (const InputError& cause) {
+      if (is_own) throw;
+      labels.damage = cause.what();
+    }
   }
   // A picture that was cut short can still be drawn again from its text.
-  if (texts.empty()) throw InputError("the PNG is cut short");
-  return texts;
+  labels.damage = "the PNG is cut short";
+  return labels;
 }
 
 }  // namespace warpbrot

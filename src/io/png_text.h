@@ -2,10 +2,12 @@
 #pragma once
 
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/view.h"
 #include "io/text_file.h"
 
 namespace warpbrot {
@@ -21,9 +23,18 @@ struct PngText {
 std::string png_chunk(std::string_view type, std::string_view data);
 std::string png_text_chunk(const PngText& text);
 
+// What a PNG says about itself.
+struct PngLabels {
+  std::optional<Size> size;         // empty if it is outside the limits
+  std::optional<std::string> own;   // the first text under the main keyword
+  std::vector<std::string> others;  // those under the other keywords
+  std::string damage;               // why there may have been more
+};
+
 // Reads plain, compressed and international text, before and after the pixels, since editors that keep
-// text store it in any of these ways. Only chunks with one of the `keywords`, in any letter case, are read,
-// so other programs' text cannot spoil a location. `file` stands just past the signature. Throws InputError.
-std::vector<PngText> read_png_texts(std::istream& file, const std::vector<std::string_view>& keywords);
+// text store it in any of these ways. Keywords match in any letter case. Only a fault in the `own` text is an
+// InputError, so other programs' text cannot spoil a location. `file` stands just past the signature.
+PngLabels read_png_labels(std::istream& file, std::string_view own,
+                          const std::vector<std::string_view>& others);
 
 }  // namespace warpbrot

@@ -50,7 +50,8 @@ std::string normalised_text(std::string bytes) {
   const bool big =
       bytes.starts_with("\xfe\xff") || (long_enough && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0);
   if (little || big) bytes = from_utf16(bytes, big);
-  while (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  // Files that were joined together have a byte order mark at the start of each part.
+  bytes = replaced(bytes, "\xef\xbb\xbf", "");
   // DOS programs end a file with Ctrl-Z, and some pad it with zeros.
   bytes.erase(bytes.find_last_not_of(std::string_view("\x1a\0", 2)) + 1);
   if (bytes.find('\0') != std::string::npos) throw InputError("it is not a text file");
