@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/lines.h"
 
 namespace warpbrot {
@@ -17,7 +19,8 @@ std::optional<ForeignFormat> format_of_line(std::string_view line) {
   const char mark = next == std::string_view::npos ? '\n' : line[next];
 
   if (opening == '(') {
-    if (is_among(word, " initstate formula view maxiter ")) return ForeignFormat::xpf;
+    if (is_among(word, " initstate formula view maxiter angle julia plane palette filter "))
+      return ForeignFormat::xpf;
   } else if (mark == ':') {
     if (is_among(word, " re im zoom iterations colors power fractaltype iterdiv imagewidth "))
       return ForeignFormat::kfr;
@@ -36,8 +39,20 @@ std::optional<ForeignFormat> foreign_format_of(std::string_view text) {
   return std::nullopt;
 }
 
-std::string with_plain_punctuation(std::string_view text) {
-  return replaced(replaced(text, "\xc2\xa0", " "), "\xe2\x88\x92", "-");
+std::string without_paste_marks(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    std::size_t mark = 0;
+    if (text.starts_with("```") && (plain.empty() || plain.back() == '\n')) {
+      mark = std::min(text.find('\n'), text.size());
+    } else if (text.starts_with("\x1b[")) {
+      const std::size_t end = text.find_first_not_of("0123456789;", 2);
+      if (end != std::string_view::npos && text[end] == 'm') mark = end + 1;
+    }
+    if (mark == 0) plain += text.front();
+    text.remove_prefix(std::max<std::size_t>(mark, 1));
+  }
+  return replaced(replaced(plain, "\xc2\xa0", " "), "\xe2\x88\x92", "-");
 }
 
 void refuse_fractal(std::size_t line, std::string_view what) {

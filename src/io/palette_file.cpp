@@ -87,7 +87,7 @@ Keys read_kfp(std::string_view text) {
 }  // namespace
 
 Keys read_palette_colours(std::string_view text) {
-  const std::string plain = with_plain_punctuation(text);
+  const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
   if (!format) return read_map(plain);
   if (format != ForeignFormat::kfr)

@@ -24,7 +24,7 @@ Place resized(Place place, std::optional<Size> size) {
 }
 
 std::optional<Place> read_foreign(std::string_view text, std::optional<Size> size) {
-  const std::string plain = with_plain_punctuation(text);
+  const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
   if (!format) return std::nullopt;
   if (format == ForeignFormat::xpf) return read_xpf(plain, size.value_or(Size{View().width, View().height}));

@@ -93,6 +93,7 @@ Place read_xpf(std::string_view text, Size size) {
   State state;
   bool initialised = false;
   bool has_colours = false;
+  std::string unknown;
   XpfCommand first_view;
   for_each_xpf_command(text, [&](const XpfCommand& command) {
     if (XpfCommand* kept = state.find(command.name)) {
@@ -103,6 +104,8 @@ Place read_xpf(std::string_view text, Size size) {
         throw InputError(on_line(command.line,
                                  fmt::format("there is another view on line {}: keep one", first_view.line)));
       }
+    } else if (command.name == "usrform") {
+      state.formula = {"formula", command.line, {{"'user", command.line}}};
     } else if (command.name == "initstate") {
       state = {};
       initialised = true;
@@ -116,6 +119,10 @@ Place read_xpf(std::string_view text, Size size) {
                    " palette defaultpalette shiftpalette palettecolors incoloring outcoloring intcoloring "
                    "outtcoloring filter bailout cycling ")) {
       has_colours = true;
+    } else if (unknown.empty() &&
+               !is_among(command.name,
+                         " juliaseed fastjulia usrforminit periodicity solidguess cyclingspeed usleep ")) {
+      unknown = on_line(command.line, fmt::format("the command {} is ignored", in_quotes(command.name)));
     }
   });
   require_mandelbrot(state);
@@ -124,7 +131,11 @@ Place read_xpf(std::string_view text, Size size) {
   if (state.view.line == 0) {
     if (!initialised) throw InputError(on_line(1, "it has no location: (view) is missing"));
     place.notes.emplace_back("the file has no location, so this is XaoS's first view");
+  } else if (state.formula.line > state.view.line) {
+    place.notes.push_back(
+        on_line(state.view.line, "this view is followed, though in XaoS the (formula) after it resets it"));
   }
+  if (!unknown.empty()) place.notes.push_back(unknown);
   const Words& box = state.view.arguments;
   place.recipe.view = {.re = value_of(box[0], "the view's real part", parse_coordinate),
                        .im = value_of(box[1], "the view's imaginary part", parse_coordinate),
