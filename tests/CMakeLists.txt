@@ -10,8 +10,10 @@ add_executable(warpbrot_tests
   files_test.cpp
   gpu_test.cpp
   kernels_test.cpp
+  locations_test.cpp
   maths_test.cpp
   navigator_test.cpp
+  palette_file_test.cpp
   parsing_test.cpp
   planning_test.cpp
   profile_command_test.cpp
