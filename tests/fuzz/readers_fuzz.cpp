@@ -1,0 +1,86 @@
+// A libFuzzer target for each reader, chosen by WARPBROT_FUZZ_TARGET. A reader may throw InputError and
+// nothing else, its message is one line, and what it accepts survives being saved.
+#include <array>
+#include <cstdlib>
+#include <sstream>
+
+#include "core/text.h"
+#include "io/f3_toml.h"
+#include "io/kfr.h"
+#include "io/palette_file.h"
+#include "io/xpf.h"
+
+namespace warpbrot {
+namespace {
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+Place place_in(const std::string& bytes) {
+  std::istringstream file(bytes);
+  return read_place(file);
+}
+
+void check(const Place& place) {
+  const Recipe& recipe = place.recipe;
+  try {
+    require(place_in(kfr_text(recipe)).recipe.view == recipe.view);
+    require(place_in(f3_toml_text(recipe)).recipe.view == recipe.view);
+    require(recipe_from_text(recipe_to_text(recipe)).view == recipe.view);
+  } catch (const InputError&) {
+    std::abort();
+  }
+}
+
+void check_palette(const std::string& bytes) {
+  const Palette palette{"custom", read_palette_colours(normalised_text(bytes))};
+  require(!palette.keys.empty() && parse_palette(palette_text(palette)) == palette);
+}
+
+// Mutation cannot get past a checksum, so the input is also tried as the content of a sound chunk.
+void check_png(const std::string& bytes) {
+  if (bytes.starts_with(png_signature) || bytes.empty()) return check(place_in(bytes));
+  constexpr std::array<std::string_view, 3> types{"tEXt", "zTXt", "iTXt"};
+  const std::string keyword = bytes.front() == '{' ? "Warpbrot" : "Comment";
+  check(place_in(std::string(png_signature) +
+                 png_chunk(types[bytes.size() % types.size()], keyword + '\0' + bytes)));
+}
+
+struct Target {
+  std::string_view name;
+  void (*run)(const std::string& bytes);
+};
+
+constexpr std::array<Target, 6> targets{{
+    {"kfr", [](const std::string& bytes) { check(read_kfr(normalised_text(bytes))); }},
+    {"f3", [](const std::string& bytes) { check(read_f3_toml(normalised_text(bytes))); }},
+    {"xpf",
+     [](const std::string& bytes) {
+       check(read_xpf(normalised_text(bytes), {640, 480}));
+     }},
+    {"recipe",
+     [](const std::string& bytes) {
+       check({recipe_from_text(bytes), {}});
+     }},
+    {"palette", check_palette},
+    {"png", check_png},
+}};
+
+const Target& chosen_target() {
+  const char* const name = std::getenv("WARPBROT_FUZZ_TARGET");
+  return named(targets, name != nullptr ? name : "", "WARPBROT_FUZZ_TARGET");
+}
+
+}  // namespace
+}  // namespace warpbrot
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const warpbrot::Target& target = warpbrot::chosen_target();
+  try {
+    target.run(std::string(data, data + size));
+  } catch (const warpbrot::InputError& error) {
+    warpbrot::require(std::string_view(error.what()).find('\n') == std::string_view::npos);
+  }
+  return 0;
+}
