@@ -1,6 +1,7 @@
 #include "api/settings.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <optional>
@@ -8,6 +9,7 @@
 
 #include "core/text.h"
 #include "cpu/thread_pool.h"
+#include "io/palette_file.h"
 #include "io/place.h"
 
 namespace warpbrot::api {
@@ -52,7 +54,7 @@ constexpr auto setters = std::to_array<Setter>({
      [](Settings& to, Input in) { to.recipe.view.escape_radius = parse_escape_radius(in.text, in.name); }},
     {"rotate", [](Settings& to, Input in) { to.recipe.view.rotation = parse_degrees(in.text, in.name); }},
     {"flip", [](Settings& to, Input in) { to.recipe.view.flip = in.truth(); }},
-    {"palette", [](Settings& to, Input in) { to.recipe.style.palette = parse_palette(in.text); }},
+    {"palette", [](Settings& to, Input in) { to.recipe.style.palette = load_palette(in.text); }},
     {"samples", [](Settings& to, Input in) { to.recipe.samples = parse_samples(in.text, in.name); }},
     {"precision", [](Settings& to, Input in) { to.recipe.precision = parse_precision(in.text); }},
     {"backend",

@@ -33,6 +33,7 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
   const auto orbit = [&](int i) __attribute__((always_inline)) {
     return Orbit<FloatPair, true>{z[i].re, z[i].im, slope[i].re, slope[i].im};
   };
+  auto landmarks = z;
   bool any = true;
   for (std::uint64_t done = 0; any && done < sampler.limit; done += steps_between_checks) {
     chunk.progress.throw_if_cancelled();
@@ -47,6 +48,16 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
       }
     }
     for (int i = 0; i < pair_lanes; ++i) counts[i] += taken[i];
+    if (chunk.method.shortcuts) {
+      // An exact repeat of z is a cycle for ever (Brent's method).
+      for (int i = 0; i < pair_lanes; ++i) {
+        if (taken[i] != steps_between_checks || !(z[i].re == landmarks[i].re && z[i].im == landmarks[i].im))
+          continue;
+        counts[i] = sampler.limit;
+        wanted[i] = taken[i] = 0;
+      }
+      if ((done & (done - 1)) == 0) landmarks = z;
+    }
     any = std::count(taken.begin(), taken.end(), steps_between_checks) > 0;
   }
   for (int i = 0; i < count; ++i) {

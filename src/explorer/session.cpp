@@ -115,7 +115,7 @@ void Session::open(const Recipe& opened) {
 
 void Session::open_file(const std::string& path) {
   attempt([&] {
-    const Place place = load_place(path);
+    const Place place = load_place(path, Size{navigator.view().width, navigator.view().height});
     open(place.recipe);
     for (const std::string& note : place.notes) say(note);
   });

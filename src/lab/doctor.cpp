@@ -55,8 +55,8 @@ std::vector<Finding> examine(Lab& lab) {
                 : fmt::format("{}, {:.3g}e9 f64 FMA/s", cpu::simd_target(),
                               lab.cpu_ceiling(Precision::f64, lab.threads()) / 1e9)},
       {"CUDA runtime", gpu::built_with_cuda,
-       gpu::built_with_cuda ? gpu::version_text(gpu::runtime_version())
-                            : "not built in: install the CUDA Toolkit and build again"}};
+       gpu::runtime_version() != 0 ? gpu::version_text(gpu::runtime_version())
+                                   : "not built in: install the CUDA Toolkit and build again"}};
   if (gpu::built_with_cuda) {
     findings.push_back({"architectures", true, gpu::built_architectures()});
     findings.push_back({"driver", driver != 0,

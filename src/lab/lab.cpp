@@ -35,7 +35,8 @@ Facts machine_facts(Lab& lab) {
           {"multiprocessors", of_gpu(device.multiprocessors)},
           {"driver", of_gpu(driver_release())},
           {"cuda_driver", lab.device ? Value(gpu::version_text(gpu::driver_version())) : Value()},
-          {"cuda_runtime", gpu::built_with_cuda ? Value(gpu::version_text(gpu::runtime_version())) : Value()},
+          {"cuda_runtime",
+           gpu::runtime_version() != 0 ? Value(gpu::version_text(gpu::runtime_version())) : Value()},
           {"warpbrot", WARPBROT_VERSION}};
 }
 
