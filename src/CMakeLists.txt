@@ -35,14 +35,16 @@ warpbrot_layer(colour SOURCES palette.cpp style.cpp USES warpbrot_core)
 
 warpbrot_layer(io
   SOURCES bookmarks.cpp child_process.cpp command_text.cpp f3_toml.cpp foreign.cpp kf_settings.cpp kfr.cpp
-          location_output.cpp npy_writer.cpp output_file.cpp palette_file.cpp place.cpp png_text.cpp png_writer.cpp
-          recipe.cpp text_file.cpp xpf.cpp xpf_commands.cpp
-  USES warpbrot_colour nlohmann_json::nlohmann_json PkgConfig::deflate)
+          location_output.cpp npy_writer.cpp output_file.cpp palette_file.cpp place.cpp png_reader.cpp png_strips.cpp
+          png_text.cpp png_writer.cpp recipe.cpp strip_file.cpp text_file.cpp video_encoder.cpp work_folder.cpp xpf.cpp
+          xpf_commands.cpp
+  USES warpbrot_colour nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zlib)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(render
-  SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp
+  SOURCES array_add.cpp film.cpp keyframes.cpp pipeline.cpp plan.cpp poster.cpp precision_choice.cpp shard.cpp
+          survey.cpp verify.cpp zoom_path.cpp
   USES warpbrot_cpu warpbrot_deep warpbrot_gpu warpbrot_io)
 
 warpbrot_layer(lab
@@ -71,8 +73,10 @@ else()
   target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)
 endif()
 
-add_executable(warpbrot cli/command.cpp cli/console.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
-                        cli/render_command.cpp cli/report_flags.cpp cli/basics_command.cpp cli/doctor_command.cpp)
+add_executable(warpbrot
+  cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/console.cpp cli/doctor_command.cpp
+  cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp cli/render_command.cpp cli/render_job.cpp
+  cli/report_flags.cpp cli/work_flags.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.

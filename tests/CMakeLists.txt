@@ -16,6 +16,7 @@ add_executable(warpbrot_tests
   palette_file_test.cpp
   parsing_test.cpp
   planning_test.cpp
+  production_test.cpp
   profile_command_test.cpp
   render_command_test.cpp
   warp_model_test.cpp

@@ -183,10 +183,6 @@ TEST_F(Render, RefusesWhatIsPastALimit) {
   expect_refusal("--zoom 1e1000001", 2, "1e1000000");
 }
 
-TEST_F(Render, RefusesAPictureTooLargeForOnePng) {
-  expect_refusal("--size 262144x262144", 2, "limit");
-}
-
 TEST_F(Render, RefusesContradictions) {
   expect_refusal("--kernel fast", 2, "cuda back end");
   expect_refusal("--flip --no-flip", 2, "contradict");

@@ -54,7 +54,7 @@ constexpr auto setters = std::to_array<Setter>({
      [](Settings& to, Input in) { to.recipe.view.escape_radius = parse_escape_radius(in.text, in.name); }},
     {"rotate", [](Settings& to, Input in) { to.recipe.view.rotation = parse_degrees(in.text, in.name); }},
     {"flip", [](Settings& to, Input in) { to.recipe.view.flip = in.truth(); }},
-    {"palette", [](Settings& to, Input in) { to.recipe.style.palette = load_palette(in.text); }},
+    {"palette", [](Settings& to, Input in) { to.recipe.style.palette = load_palette(std::string(in.text)); }},
     {"samples", [](Settings& to, Input in) { to.recipe.samples = parse_samples(in.text, in.name); }},
     {"precision", [](Settings& to, Input in) { to.recipe.precision = parse_precision(in.text); }},
     {"backend",

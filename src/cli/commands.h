@@ -6,6 +6,7 @@ namespace warpbrot::cli {
 
 Command render_command();
 Command explore_command();
+Command animate_command();
 Command profile_command();
 Command basics_command();
 Command doctor_command();

@@ -15,8 +15,8 @@ int main(int argc, char** argv) {
                             "Draws the Mandelbrot set, and measures what warp divergence costs.",
                             {},
                             nullptr,
-                            {cli::render_command(), cli::explore_command(), cli::profile_command(),
-                             cli::basics_command(), cli::doctor_command()}};
+                            {cli::render_command(), cli::explore_command(), cli::animate_command(),
+                             cli::profile_command(), cli::basics_command(), cli::doctor_command()}};
     cli::dispatch(cli::with_completion(root), argc, argv);
     return 0;
   } catch (const InputError& error) {

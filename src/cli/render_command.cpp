@@ -1,155 +1,110 @@
-#include <fmt/core.h>
 #include <fmt/format.h>
 
-#include <memory>
+#include <set>
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/flags.h"
-#include "core/memory.h"
-#include "core/stopwatch.h"
+#include "cli/render_job.h"
 #include "core/text.h"
-#include "io/location_output.h"
-#include "io/npy_writer.h"
 #include "io/output_set.h"
-#include "io/png_writer.h"
-#include "lab/facts.h"
-#include "render/pipeline.h"
 
 namespace warpbrot::cli {
 namespace {
 
-struct RenderFlags {
-  Text place, output, counts, json, location;
-  PictureFlags picture;
-};
+namespace fs = std::filesystem;
 
-struct Times {
-  double plan_ms = 0;
-  StageTimes stages;
-  double encode_ms = 0;
-  double write_ms = 0;
-  double total_ms = 0;
-};
-
-void refuse_other_formats(const std::filesystem::path& output) {
-  const std::string extension = lower_case(output.extension().string());
-  for (const char* other :
-       {".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".exr", ".ppm", ".svg", ".pdf", ".mp4"}) {
-    if (extension == other)
-      throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
+// Named after the place, and neither an earlier picture nor any of the places themselves.
+fs::path picture_path(const std::string& place, const RenderFlags& flags, std::set<std::string>& taken) {
+  fs::path stem = fs::path(place).stem();
+  if (lower_case(stem.extension().string()) == ".f3") stem = stem.stem();
+  for (int number = 1;; ++number) {
+    const std::string name =
+        number == 1 ? stem.string() + ".png" : fmt::format("{}-{}.png", stem.string(), number);
+    fs::path path = fs::path(*flags.output) / name;
+    std::error_code ignored;
+    const bool is_a_place =
+        fs::exists(path, ignored) &&
+        std::any_of(flags.places.begin(), flags.places.end(),
+                    [&](const std::string& other) { return fs::equivalent(other, path, ignored); });
+    if (!is_a_place && taken.insert(lower_case(name)).second) return path;
   }
 }
 
-void refuse_what_cannot_fit(const View& view, bool with_counts) {
-  require_png_fits(view.width, view.height);
-  constexpr double png_bytes_per_pixel = 12;  // the image, its filtered copy, and two of the compressed one
-  require_memory(static_cast<double>(whole(view).size()) * (png_bytes_per_pixel + (with_counts ? 8 : 0)),
-                 fmt::format("a {}x{} picture", view.width, view.height));
-}
+void render_batch(RenderFlags flags) {
+  if (flags.counts || flags.location)
+    throw InputError("--counts and --save-location name one file, so they cannot go with -o FOLDER/");
+  if (flags.places.empty()) flags.places = {"home"};
+  // A bad flag is refused once, not for every place.
+  static_cast<void>(flags.picture.place(std::nullopt));
+  static_cast<void>(flags.picture.engine.read());
+  static_cast<void>(flags.work.shard());
+  command_progress();
+  make_folder(*flags.output);
+  OutputSet outputs;
+  OutputFile* const json = outputs.open(flags.json);
 
-std::string json_report(const RenderFlags& flags, const Recipe& recipe, const Plan& plan,
-                        const Times& times) {
-  const bool on_gpu = plan.engine->backend() == Backend::cuda;
-  const auto gpu_only = [on_gpu](double ms) { return on_gpu ? lab::Value(ms) : lab::Value(); };
-  lab::Facts facts{{"schema", 1},
-                   {"output", *flags.output},
-                   {"backend", name_of(plan.engine->backend())},
-                   {"device", plan.engine->description()},
-                   {"reason", plan.reason},
-                   {"kernel", info(plan.method.kernel).name},
-                   {"precision", info(plan.method.precision).name},
-                   {"shortcuts", plan.method.shortcuts && info(plan.method.kernel).has_shortcuts},
-                   {"samples", recipe.samples},
-                   {"palette", recipe.style.palette.name}};
-  facts.nest("view", lab::view_facts(recipe.view));
-  facts.nest("ms", {{"plan", times.plan_ms - plan.startup_ms},
-                    {"gpu_startup", plan.startup_ms > 0 ? lab::Value(plan.startup_ms) : lab::Value()},
-                    {"iterate", times.stages.iterate_ms},
-                    {"colour", times.stages.colour_ms},
-                    {"download", gpu_only(times.stages.download_ms)},
-                    {"encode", times.encode_ms},
-                    {"write", times.write_ms},
-                    {"total", times.total_ms}});
-  return lab::to_json(facts);
+  lab::FactList renders{"renders", {}};
+  std::set<std::string> taken;
+  int failures = 0;
+  bool all_bad_input = true;
+  for (const std::string& place : flags.places) {
+    lab::Facts& facts = renders.items.emplace_back(lab::Facts{{"place", place}, {"error", {}}});
+    try {
+      facts.merge(
+          render_place(flags, place, picture_path(place, flags, taken).string(), flags.places.size()));
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      const std::string_view message = error.what();
+      complain(message.find(in_quotes(place)) != std::string_view::npos
+                   ? std::string(message)
+                   : fmt::format("{}: {}", in_quotes(place), message));
+      facts.set("error", message);
+      ++failures;
+      all_bad_input = all_bad_input && dynamic_cast<const InputError*>(&error) != nullptr;
+    }
+  }
+  if (json != nullptr) json->write(lab::to_json({{"schema", 1}}, {renders}));
+  outputs.commit();
+  if (failures == 0) return;
+  const std::string summary = fmt::format("{} of {} places failed", failures, flags.places.size());
+  if (all_bad_input) throw InputError(summary);
+  throw Error(summary);
 }
 
 void render(const RenderFlags& flags) {
-  const Stopwatch total;
   if (!flags.output && (!flags.location || flags.counts || flags.json))
     throw InputError("warpbrot render needs -o FILE.png");
-  Recipe recipe = flags.picture.recipe(flags.place);
-  const EngineOptions options = flags.picture.engine.read();
-  const View& view = recipe.view;
-  if (flags.output) refuse_other_formats(*flags.output);
-  if (flags.output) refuse_what_cannot_fit(view, flags.counts.has_value());
-
-  Progress& progress = command_progress();
-  OutputSet outputs;
-  OutputFile* const png = outputs.open(flags.output);
-  OutputFile* const counts = outputs.open(flags.counts);
-  OutputFile* const json = outputs.open(flags.json);
-  const LocationOutput location(outputs, flags.location);
-
-  Times times;
-  Stopwatch stage;
-  if (flags.picture.view.automatic_iterations()) {
-    const ProgressBar bar(progress, "choosing the limit");
-    choose_iterations(recipe, options, progress);
-  }
-  location.write(recipe);
-  if (png == nullptr) return outputs.commit();
-  const Plan plan = [&] {
-    const ProgressBar bar(progress, "reference orbit");
-    return make_plan(recipe, options, progress);
-  }();
-  for (const std::string& warning : plan.warnings) warn(warning);
-  if (!options.required_backend())
-    note(fmt::format("using {}: {}", name_of(plan.engine->backend()), plan.reason));
-  times.plan_ms = stage.lap_ms();
-
-  Image image(view.width, view.height);
-  Field centres = counts != nullptr ? Field(view.width, view.height, Detail::counts) : Field();
-  {
-    const Pipeline pipeline(recipe, plan.method, plan.footing);
-    progress.begin(whole(view).size() * pipeline.samples_per_pixel(counts != nullptr));
-    const ProgressBar bar(progress, "rendering");
-    times.stages = pipeline.render(*plan.engine, whole(view), image.span(), centres.span(), progress);
-  }
-
-  stage.lap_ms();
-  const std::string encoded = encode_png(image, png_texts_for(recipe));
-  times.encode_ms = stage.lap_ms();
-  png->write(encoded);
-  png->finish();
-  if (counts != nullptr) NpyWriter(*counts, view).append(centres.count);
-  times.write_ms = stage.lap_ms();
-  times.total_ms = total.ms();
-  if (json != nullptr) json->write(json_report(flags, recipe, plan, times));
-  progress.throw_if_cancelled();
-  outputs.commit();
-
-  if (outputs.uses_standard_output()) return;
-  print_result(fmt::format("{}: {}x{}, {} iterations, {} {} on {} ({}), {}\n", *flags.output, view.width,
-                           view.height, view.iterations, info(plan.method.kernel).name,
-                           info(plan.method.precision).name, name_of(plan.engine->backend()),
-                           plan.engine->description(), duration_text(total.ms() / 1000)));
+  std::error_code ignored;
+  const bool several = flags.places.size() > 1;
+  if (flags.output && (flags.output->ends_with('/') || (several && fs::is_directory(*flags.output, ignored))))
+    return render_batch(flags);
+  if (several)
+    throw InputError(
+        fmt::format("unexpected argument {}: several places need -o FOLDER/", in_quotes(flags.places[1])));
+  render_place(flags, flags.places.empty() ? Text() : flags.places.front(), flags.output, std::nullopt);
 }
 
 }  // namespace
 
 Command render_command() {
   const auto flags = std::make_shared<RenderFlags>();
+  Text unused;
+  Option places = PictureFlags::place_option(unused);
+  places.target = &flags->places;
   const Options own{
-      PictureFlags::place_option(flags->place),
-      {"-o,--output", &flags->output, "FILE.png", "the picture, which carries its own view and colours"},
+      places,
+      {"-o,--output", &flags->output, "FILE.png",
+       "the picture, which carries its own view and colours; FOLDER/ for several places"},
       {"--save-location", &flags->location, "FILE",
        "the view as a .kfr or .f3.toml file; -o may then be left out"},
       {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
-      {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"}};
+      {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"},
+      {"--minibrot", &flags->minibrot, "", "go to the nearest minibrot first"},
+      {"--verify", &flags->verify, "N", "check N pixels by direct iteration in MPFR"}};
   return {"render",
-          "Draw a place to a PNG file",
-          own + flags->picture.options(),
+          "Draw places to PNG files",
+          own + flags->picture.options() + flags->work.options(),
           [flags] { render(*flags); },
           {}};
 }

@@ -11,11 +11,17 @@ namespace warpbrot {
 
 class Progress {
  public:
+  Progress() = default;
+  // Has a count of its own, and is cancelled with its parent.
+  explicit Progress(const Progress* parent) : parent_(parent) {}
+
   // Also safe from a signal handler.
   void cancel() noexcept { cancelled_ = true; }
-  [[nodiscard]] bool cancelled() const noexcept { return cancelled_; }
+  [[nodiscard]] bool cancelled() const noexcept {
+    return cancelled_ || (parent_ != nullptr && parent_->cancelled());
+  }
   void throw_if_cancelled() const {
-    if (cancelled_) throw Cancelled();
+    if (cancelled()) throw Cancelled();
   }
 
   // Starts a new count, of `samples` samples.
@@ -31,6 +37,7 @@ class Progress {
   }
 
  private:
+  const Progress* parent_ = nullptr;
   std::atomic<bool> cancelled_ = false;
   std::atomic<std::uint64_t> done_ = 0;
   std::atomic<std::uint64_t> total_ = 0;

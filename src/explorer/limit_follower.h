@@ -25,14 +25,14 @@ class LimitFollower {
   [[nodiscard]] std::uint64_t suggestion(const View& view) const {
     constexpr std::uint64_t least = 1000;
     if (seen_ == 0) return limit_;
-    if (late_ * 1000 > seen_ + 1000) return std::min(2 * limit_, limits::iterations);
+    if (late_ * 300 > seen_ + 300) return std::min(2 * limit_, limits::iterations);
     if (escaped_ == 0) {
       // All black: either the inside of the set, or far too low a limit. The deeper, the likelier the second.
       const double worth_trying = 20 * std::pow(std::max(1.0, -log2_spacing(view)), 2.5);
       return static_cast<double>(limit_) < worth_trying ? std::min(4 * limit_, limits::iterations) : limit_;
     }
-    return slow_ * 2000 < seen_ && escaped_ * 10 > seen_ ? std::max(limit_ / 2, std::min(limit_, least))
-                                                         : limit_;
+    return slow_ * 600 < seen_ && escaped_ * 10 > seen_ ? std::max(limit_ / 2, std::min(limit_, least))
+                                                        : limit_;
   }
 
  private:

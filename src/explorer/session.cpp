@@ -9,8 +9,7 @@
 #include "io/output_file.h"
 #include "io/png_writer.h"
 #include "lab/mandelbrot.h"
-#include "render/pipeline.h"
-#include "render/precision_choice.h"
+#include "render/poster.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -167,9 +166,8 @@ void Session::save_as(const Recipe& wanted) {
         if (frame) {
           file.write(encode_png(frame->picture, png_texts_for(wanted)));
         } else {
-          const Plan plan = make_plan(wanted, options, progress);
-          file.write(encode_png(render_image(wanted, plan.method, *plan.engine, progress, plan.footing),
-                                png_texts_for(wanted)));
+          Poster(wanted, false)
+              .write(make_plan(wanted, options, progress), options.threads, file, nullptr, progress);
         }
         return [this, name = file.commit_numbered()] { say("Saved " + name.string()); };
       });

@@ -7,8 +7,8 @@
 
 namespace warpbrot::gpu {
 
-// Works in pieces on several streams, so that one piece is uploaded while another is added and a third comes
-// back. They overlap only if the host's memory is pinned.
+// Works in pieces on two streams, so that one piece is uploaded while the one before is added and comes back.
+// They overlap only if the host's memory is pinned.
 class OverlappedAdd {
  public:
   // Room for arrays of about this size; any size works.
@@ -18,13 +18,17 @@ class OverlappedAdd {
   void run(const float* a, const float* b, float* sum, std::size_t count);
 
  private:
-  struct Lane {
-    Stream stream;
-    DeviceBuffer<float> a, b, sum;
+  struct Slot {
+    DeviceBuffer<float> a, b;
+    Event uploaded;
+    Event added;
   };
 
   std::size_t piece_;
-  std::array<Lane, 3> lanes_;
+  std::array<Slot, 3> slots_;
+  DeviceBuffer<float> sum_;
+  Stream up_;
+  Stream down_;
 };
 
 }  // namespace warpbrot::gpu

@@ -39,6 +39,10 @@ class Event {
     check(cudaEventRecord(get(), stream.get()), "recording an event");
   }
 
+  // Makes later work on the stream wait until this event, as last recorded, has happened.
+  void hold(const Stream& stream) const {
+    check(cudaStreamWaitEvent(stream.get(), get()), "ordering streams");
+  }
   // Waits for this event.
   [[nodiscard]] double ms_since(const Event& earlier) const {
     check(cudaEventSynchronize(get()), "running queued work");

@@ -34,7 +34,7 @@ bool is_same_file(int descriptor, const struct stat& file) {
 
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& path) : path_(path) {
+OutputFile::OutputFile(const fs::path& path, const fs::path& scratch) : path_(path) {
   if (path.empty()) throw InputError("the name of an output file is empty");
   struct stat existing {};
   const bool exists = path != "-" && stat(path.c_str(), &existing) == 0;
@@ -54,14 +54,18 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   if (!path.has_filename()) fail(ENOENT);
   target_ = resolved(path);
   replaces_ = exists;
-  open_temporary();
+  struct stat there {};
+  struct stat here {};
+  const bool near = stat(scratch.c_str(), &there) == 0 && stat(target_.parent_path().c_str(), &here) == 0 &&
+                    there.st_dev == here.st_dev;
+  open_temporary(near ? scratch : target_.parent_path());
   if (exists) fchmod(descriptor_, existing.st_mode & 0777);
 }
 
-void OutputFile::open_temporary() {
+void OutputFile::open_temporary(const fs::path& folder) {
   static std::atomic<unsigned> serial = 0;
   while (descriptor_ < 0) {
-    const fs::path name = target_.parent_path() / fmt::format(".warpbrot-{}-{}.part", getpid(), serial++);
+    const fs::path name = folder / fmt::format(".warpbrot-{}-{}.part", getpid(), serial++);
     descriptor_ = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ >= 0) temporary_ = name;
     if (descriptor_ < 0 && errno != EEXIST) fail(errno);

@@ -14,7 +14,8 @@ namespace warpbrot {
 class OutputFile {
  public:
   // Opens at once, so that a bad path is an InputError before any work is done.
-  explicit OutputFile(const std::filesystem::path& path);
+  // The hidden file goes into `scratch` instead, if that is on the same file system.
+  explicit OutputFile(const std::filesystem::path& path, const std::filesystem::path& scratch = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -35,7 +36,7 @@ class OutputFile {
   [[nodiscard]] bool is_standard_output() const { return standard_output_; }
 
  private:
-  void open_temporary();
+  void open_temporary(const std::filesystem::path& folder);
   [[noreturn]] void fail(int error) const;
 
   std::filesystem::path path_;

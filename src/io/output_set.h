@@ -13,10 +13,14 @@ namespace warpbrot {
 
 class OutputSet {
  public:
+  OutputSet() = default;
+  // As for OutputFile.
+  explicit OutputSet(std::filesystem::path scratch) : scratch_(std::move(scratch)) {}
+
   // Null if no path is given.
   OutputFile* open(const std::optional<std::string>& path) {
     if (!path) return nullptr;
-    OutputFile& file = files_.emplace_back(*path);
+    OutputFile& file = files_.emplace_back(*path, scratch_);
     for (const OutputFile& other : files_) {
       const bool same = file.target().empty() ? file.is_standard_output() && other.is_standard_output()
                                               : file.target() == other.target();
@@ -37,6 +41,7 @@ class OutputSet {
   }
 
  private:
+  std::filesystem::path scratch_;
   std::list<OutputFile> files_;
 };
 

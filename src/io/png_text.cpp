@@ -16,17 +16,6 @@ namespace {
 constexpr const char* too_much_text = "its text is past the limit of 16 MiB";
 constexpr const char* damaged_text = "a text chunk in the PNG is damaged";
 
-std::string big_endian(std::size_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
-}
-
-std::uint32_t from_big_endian(std::string_view bytes) {
-  std::uint32_t value = 0;
-  for (const char byte : bytes.substr(0, 4)) value = value << 8 | static_cast<unsigned char>(byte);
-  return value;
-}
-
 std::uint32_t checksum(std::string_view type, std::string_view data) {
   const std::uint32_t of_type = libdeflate_crc32(0, type.data(), type.size());
   return data.empty() ? of_type : libdeflate_crc32(of_type, data.data(), data.size());
@@ -94,6 +83,17 @@ std::string decode_text(std::string_view type, std::string_view data, std::uint3
 }
 
 }  // namespace
+
+std::string big_endian(std::size_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
+std::uint32_t from_big_endian(std::string_view bytes) {
+  std::uint32_t value = 0;
+  for (const char byte : bytes.substr(0, 4)) value = value << 8 | static_cast<unsigned char>(byte);
+  return value;
+}
 
 std::string png_chunk(std::string_view type, std::string_view data) {
   return big_endian(data.size()).append(type).append(data).append(big_endian(checksum(type, data)));

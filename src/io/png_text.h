@@ -19,6 +19,10 @@ struct PngText {
   std::string text;
 };
 
+// Four bytes, as PNG stores a number.
+std::string big_endian(std::size_t value);
+std::uint32_t from_big_endian(std::string_view bytes);
+
 // A whole chunk: length, type, data and checksum.
 std::string png_chunk(std::string_view type, std::string_view data);
 std::string png_text_chunk(const PngText& text);

@@ -64,6 +64,9 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
       if (with_loading < 1000 && bounded_ms() < short_launch_ms) options.launch_seconds = 1000;
     }
 
+    // At depth, one round of `fast`'s loop may be several turns.
+    const bool counts_single_steps =
+        is_perturbed(subject.precision) ? entry.method.kernel != Kernel::fast : !entry.method.shortcuts;
     Row& row = *entry.row;
     bench.measure(
         row,
@@ -75,9 +78,7 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
              },
          .correct =
              [&] { return gpu::download(field.count, patch.size(), bench.stream()) == subject.counts.count; },
-         .useful_steps = entry.method.shortcuts && !is_perturbed(subject.precision)
-                             ? std::nullopt
-                             : std::optional(subject.steps)});
+         .useful_steps = counts_single_steps ? std::optional(subject.steps) : std::nullopt});
     if (const auto ms = row[column::ms]; ms && !entry.method.shortcuts && subject.has_ceiling()) {
       row.set(column::ceiling, 100 * 4 * subject.steps / (*ms / 1000) / ceiling);
     }

@@ -130,11 +130,13 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   if (required ? required == Backend::cuda : prefers_gpu(plan, start, recipe, options, pictures, *cpu)) {
     plan.engine = gpu::make_engine(*start->device);
     plan.slow_f64 = start->device->has_slow_f64() && (!options.kernel || info(*options.kernel).has_deep_form);
-    plan.footing = Footing(view, choose_precision(view, recipe.precision, plan.slow_f64).precision, progress,
-                           plan.footing);
   } else {
     plan.engine = std::move(cpu);
   }
+  plan.slow_f64 = options.pairs.value_or(plan.slow_f64);
+  if (plan.slow_f64)
+    plan.footing =
+        Footing(view, choose_precision(view, recipe.precision, true).precision, progress, plan.footing);
   if (start) plan.startup_ms = start->ms;
   plan.method = options.method(plan.engine->backend(), plan.footing.precision());
   return plan;

@@ -19,6 +19,8 @@ struct EngineOptions {
   bool shortcuts = true;
   int threads = 0;
   int device = 0;
+  std::optional<bool> pairs =
+      std::nullopt;  // whether auto takes pairs of floats, if not by the GPU's f64 rate
 
   // A kernel implies its back end. Throws InputError if the two disagree.
   [[nodiscard]] std::optional<Backend> required_backend() const;

@@ -1,0 +1,64 @@
+// A zoom's frames from fields that are iterated once for each doubling.
+//
+// A keyframe has twice a frame's samples each way, on a lattice through the centre. A frame takes its middle
+// from the next keyframe and its rim from the last one, and is shaded afresh, so its edges and light are
+// those of `render`. A quarter of a keyframe's samples are the middle of the one before.
+#pragma once
+
+#include "core/image.h"
+#include "cpu/thread_pool.h"
+#include "render/plan.h"
+#include "render/zoom_path.h"
+
+namespace warpbrot {
+
+class Keyframes {
+ public:
+  explicit Keyframes(const ZoomPath& path);
+
+  // Keyframes do not pay when there are few frames in a doubling.
+  [[nodiscard]] bool cheaper_than_frames() const;
+  [[nodiscard]] int count() const { return last_ + 1; }
+  [[nodiscard]] double bytes() const;
+  // The plan for this recipe has the one reference that serves them all.
+  [[nodiscard]] Recipe deepest() const;
+
+  // The same pixels, whichever frames were drawn before.
+  void draw(int index, const Plan& plan, const EngineOptions& options, cpu::ThreadPool& pool, Image& image,
+            Progress& progress);
+
+ private:
+  // Samples (u, v) from -half to half - 1, in four planes by the parities of u and v. `half` is even.
+  struct Lattice {
+    int level = -1;
+    Size half{0, 0};
+    Field field;
+
+    [[nodiscard]] std::size_t index(int column, int row) const {
+      return static_cast<std::size_t>((2 * (row & 1) + (column & 1)) * half.height + (row >> 1)) *
+                 half.width +
+             (column >> 1);
+    }
+  };
+  struct Tools {
+    const Plan& plan;
+    const EngineOptions& options;
+    cpu::ThreadPool& pool;
+    Progress& progress;
+  };
+
+  [[nodiscard]] View view_of(int level) const;
+  void compute(Lattice& lattice, int level, Size half, const Lattice* before, const Tools& tools) const;
+  void hold(int level, const Tools& tools);
+
+  ZoomPath path_;
+  Colours colours_;
+  BigFloat widest_zoom_;
+  int density_;  // samples along a pixel, where a keyframe is least magnified
+  Size half_{};
+  int last_;
+  Lattice rim_;
+  Lattice middle_;
+};
+
+}  // namespace warpbrot
