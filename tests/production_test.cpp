@@ -213,25 +213,31 @@ TEST_F(Production, ARerunKeepsWholeFramesAndRefusesOthers) {
   expect_refusal(zoom + "-o f/ --palette ember", "not a frame of this zoom");
 }
 
-TEST_F(Production, KeyframesLookLikeExactFramesAcrossChangesOfNumberType) {
+TEST_F(Production, SlowKeyframesLookLikeExactFramesAcrossChangesOfNumberType) {
   const std::string line =
       "animate kf-1e14 --from-zoom 2e10 --zoom 1e12 --size 96x54 --samples 4 --frames 60 --turn 40 --backend "
       "cpu ";
   EXPECT_EQ(json_of(line + "-o quick/")["exact"], false);
   run_ok(line + "--exact -o exact/");
-  const auto quick = files_under("quick", "frame-");
-  const auto exact = files_under("exact", "frame-");
-  for (std::size_t frame = 0; frame < exact.size(); ++frame) {
-    const Image a = read_png(quick[frame]);
-    const Image b = read_png(exact[frame]);
-    double bias = 0;
-    double error = 0;
-    for (std::size_t i = 0; i < a.rgb.size(); ++i) {
-      bias += a.rgb[i] - b.rgb[i];
-      error += std::abs(a.rgb[i] - b.rgb[i]);
+  run_ok(line + "--exact --samples 25 -o truth/");
+  const auto truths = files_under("truth", "frame-");
+  // Four samples leave noise in either kind of frame, so each is held against a frame with many more.
+  const auto mean_errors = [&](const std::string& kind, std::size_t frame) {
+    const Image image = read_png(files_under(kind, "frame-")[frame]);
+    const Image truth = read_png(truths[frame]);
+    std::pair<double, double> bias_and_size;
+    for (std::size_t i = 0; i < image.rgb.size(); ++i) {
+      const double error = (image.rgb[i] - truth.rgb[i]) / static_cast<double>(image.rgb.size());
+      bias_and_size.first += error;
+      bias_and_size.second += std::abs(error);
     }
-    EXPECT_LT(std::abs(bias) / static_cast<double>(a.rgb.size()), 0.5) << frame;
-    EXPECT_LT(error / static_cast<double>(a.rgb.size()), 5) << frame;
+    return bias_and_size;
+  };
+  for (std::size_t frame = 0; frame < truths.size(); ++frame) {
+    const auto quick = mean_errors("quick", frame);
+    const auto exact = mean_errors("exact", frame);
+    EXPECT_NEAR(quick.first, exact.first, 0.6) << frame;
+    EXPECT_LT(quick.second, 1.5 * exact.second + 0.2) << frame;
   }
 }
 

@@ -157,6 +157,19 @@ def add(results: Results) -> str:
     return table(["Row", "ms", "GB/s"], rows, caption) + "\n" + verdict("add")(results)
 
 
+def further_frames(results: Results) -> str:
+    rows = []
+    for scene in "kf-1e14 kf-1e50 kf-5e113 kf-5e227 kf-4e533 kf-1e1086".split():
+        report = results.report(f"{scene}-again")
+        ms = report["ms"]
+        frame = (ms["iterate"] + ms["colour"]) / report["samples"] + ms["download"]
+        rows.append([scene, report["precision"], str(report["reference_steps"]), figures(frame)])
+    caption = (
+        f"Iterating with distance estimates, colouring and downloading 1000x1000, on an {report['device']}."
+    )
+    return table(["Scene", "Precision", "Reference, steps", "A further frame, ms"], rows, caption)
+
+
 TABLES: dict[str, Callable[[Results], str]] = {
     "kernels": kernels,
     "speed": speed,
@@ -167,6 +180,8 @@ TABLES: dict[str, Callable[[Results], str]] = {
     "evenodd-verdict": verdict("evenodd"),
     "examples": examples,
     "add": add,
+    "deep-kernels": experiment("deep", "kernels"),
+    "further-frames": further_frames,
     "transfer": verdict("transfer"),
 }
 

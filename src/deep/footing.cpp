@@ -12,10 +12,10 @@ Footing::Footing(const View& view, Precision precision, Progress& progress, cons
 }
 
 Footing::Footing(const View& view, Precision precision, Progress& progress,
-                 std::shared_ptr<const deep::Reference> reference)
+                 const std::shared_ptr<const deep::Reference>& deeper)
     : terms_{precision} {
   if (!is_perturbed(precision)) return;
-  reference_ = std::move(reference);
+  reference_ = std::make_shared<deep::Reference>(view, *deeper);
   stand_on(view, progress, {});
 }
 

@@ -15,9 +15,9 @@ class Footing {
   Footing(const View& view, Precision precision, Progress& progress, const Footing& earlier);
   Footing(const View& view, Precision precision, Progress& progress)
       : Footing(view, precision, progress, Footing()) {}
-  // On this reference whether or not it is the view's own, with the tables for just this view.
+  // On the start of a reference that was computed for a deeper view of the same centre.
   Footing(const View& view, Precision precision, Progress& progress,
-          std::shared_ptr<const deep::Reference> reference);
+          const std::shared_ptr<const deep::Reference>& deeper);
 
   [[nodiscard]] Precision precision() const { return terms_.precision; }
   // Null in a direct precision.

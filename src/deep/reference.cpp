@@ -28,30 +28,18 @@ double log2_view_radius(const View& view) {
   return log2_spacing(view) + std::log2(std::hypot(view.width + 2.0, view.height + 2.0) / 2);
 }
 
-Reference::Reference(const View& view, Progress& progress)
-    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)) {
+template <typename Next>
+void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
   const WideDouble radius = wide_power_of_two(log2_view_radius(view));
   // Outside the set, the derivative below stays above about 1 / count^2, which at any limit is more than
   // this.
   constexpr int attracted_exponent = -110;
-  BigOrbit big(centre_);
   WideDouble by_c = wide_zero;
   WideDouble by_first = wide_one;
   orbit_.push_back(wide_zero);
-  progress.begin(view.iterations);
-  for (std::uint64_t n = 1; n <= view.iterations; ++n) {
-    progress.throw_if_cancelled();
-    if (n % 64 == 0) progress.advance(64);
-    if (n == orbit_.capacity()) {
-      if (n >= longest_orbit)
-        throw InputError(
-            fmt::format("the centre's orbit is longer than the limit of {} steps", longest_orbit));
-      require_memory(bytes_per_step * static_cast<double>(n),
-                     fmt::format("a reference orbit of more than {} steps", n));
-    }
+  for (std::uint64_t n = 1; n <= most_steps && ending_ == Ending::limit; ++n) {
     by_c = times_plus(doubled(orbit_.back()), by_c, wide_one);
-    big.step();
-    const WideDouble z = orbit_.emplace_back(to_wide(big.z()));
+    const WideDouble z = orbit_.emplace_back(next(n));
     by_first = normalised(doubled(z) * by_first);
     if (z.exponent >= 2) {
       ending_ = Ending::escaped;
@@ -61,8 +49,30 @@ Reference::Reference(const View& view, Progress& progress)
     } else if (by_first.exponent < attracted_exponent) {
       ending_ = Ending::attracted;
     }
-    if (ending_ != Ending::limit) break;
   }
+}
+
+Reference::Reference(const View& view, Progress& progress)
+    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)) {
+  BigOrbit big(centre_);
+  progress.begin(view.iterations);
+  follow(view, view.iterations, [&](std::uint64_t n) {
+    progress.throw_if_cancelled();
+    if (n % 64 == 0) progress.advance(64);
+    if (n == orbit_.capacity()) {
+      if (n >= longest_orbit)
+        throw InputError(
+            fmt::format("the centre's orbit is longer than the limit of {} steps", longest_orbit));
+      require_memory(bytes_per_step * static_cast<double>(n),
+                     fmt::format("a reference orbit of more than {} steps", n));
+    }
+    big.step();
+    return to_wide(big.z());
+  });
+}
+
+Reference::Reference(const View& view, const Reference& deeper) : centre_(deeper.centre_) {
+  follow(view, deeper.length(), [&](std::uint64_t n) { return deeper.orbit_[n]; });
 }
 
 BigComplex Reference::offset_of(const View& view) const {

@@ -25,6 +25,10 @@ class Reference {
   // At the view's centre. Starts a count of its own in `progress`.
   Reference(const View& view, Progress& progress);
 
+  // The start of a deeper view's orbit with the same centre, as far as this view needs it. Short laps let
+  // interior pixels find their cycles sooner.
+  Reference(const View& view, const Reference& deeper);
+
   // Z_0 to Z_length().
   [[nodiscard]] const std::vector<WideDouble>& orbit() const { return orbit_; }
   [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
@@ -40,6 +44,10 @@ class Reference {
   [[nodiscard]] bool serves(const View& view) const;
 
  private:
+  // Takes Z_n from `next(n)` until the orbit may end.
+  template <typename Next>
+  void follow(const View& view, std::uint64_t most_steps, Next next);
+
   BigComplex centre_;
   std::vector<WideDouble> orbit_;
   Ending ending_ = Ending::limit;

@@ -1,6 +1,7 @@
 #include "render/keyframes.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/tiling.h"
 #include "cpu/shading.h"
@@ -17,17 +18,66 @@ int even_above(double value) {
   return 2 * static_cast<int>(std::ceil(value / 2));
 }
 
-// Where a frame's pixels lie among a keyframe's samples.
-struct Source {
-  PixelMap map;
-  // Turns a distance in the keyframe's samples into one in the frame's pixels.
-  float along;
-  float across;
+// Columns and rows count from the lattice's corner.
+std::size_t index_in(Size half, int column, int row) {
+  return static_cast<std::size_t>((2 * (row & 1) + (column & 1)) * half.height + (row >> 1)) * half.width +
+         (column >> 1);
+}
 
-  Source(const View& frame, const View& keyframe)
-      : map(map_pixels(frame, keyframe)),
-        along(static_cast<float>(map.column.x / (map.scale() * map.scale()))),
-        across(static_cast<float>(map.column.y / (map.scale() * map.scale()))) {}
+// In units of 2^-32 samples.
+std::int64_t fixed(double value) {
+  return static_cast<std::int64_t>(value * 0x1p32);
+}
+
+// Takes the nearest samples of a keyframe for a frame.
+class Reader {
+ public:
+  Reader(const View& frame, const View& keyframe, Size half, const FieldSpan& field)
+      : map_(map_pixels(frame, keyframe)), half_(half), field_(field) {}
+
+  // Of `count` pixels in a row from `start`, those from `first` to before `second` lie within the keyframe.
+  [[nodiscard]] std::pair<int, int> covers(PixelOffset start, int count) const {
+    const PixelOffset at = map_(start);
+    double from = 0;
+    double to = count;
+    for (const auto& [place, step, side] :
+         {std::array{at.x, map_.column.x, 2.0 * half_.width}, {at.y, map_.column.y, 2.0 * half_.height}}) {
+      const double slope = std::abs(step) < 1e-9 ? 1e-9 : step;
+      const double enters = (0.5 - place) / slope;
+      const double leaves = (side - 0.5 - place) / slope;
+      from = std::max(from, std::min(enters, leaves));
+      to = std::min(to, std::max(enters, leaves));
+    }
+    return from < to ? std::pair(static_cast<int>(std::ceil(from)), static_cast<int>(std::ceil(to)))
+                     : std::pair(0, 0);
+  }
+
+  void read(PixelOffset start, int first, int end, FieldSpan to) const {
+    // These turn a distance in the keyframe's samples into one in the frame's pixels.
+    const auto along = static_cast<float>(map_.column.x / (map_.scale() * map_.scale()));
+    const auto across = static_cast<float>(map_.column.y / (map_.scale() * map_.scale()));
+    const PixelOffset at = map_({start.x + first, start.y});
+    const std::int64_t step_u = fixed(map_.column.x);
+    const std::int64_t step_v = fixed(map_.column.y);
+    const FieldSpan from = field_;
+    const Size half = half_;
+    std::int64_t u = fixed(at.x);
+    std::int64_t v = fixed(at.y);
+    for (int x = first; x < end; ++x, u += step_u, v += step_v) {
+      const std::size_t index = index_in(half, static_cast<int>(u >> 32), static_cast<int>(v >> 32));
+      const float right = from.distance_x[index];
+      const float up = from.distance_y[index];
+      to.count[x] = from.count[index];
+      to.fraction[x] = from.fraction[index];
+      to.distance_x[x] = along * right - across * up;
+      to.distance_y[x] = along * up + across * right;
+    }
+  }
+
+ private:
+  PixelMap map_;
+  Size half_;
+  FieldSpan field_;
 };
 
 }  // namespace
@@ -103,9 +153,8 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
     Field& to = lattice.field;
     tools.pool.for_each(half.height, [&](std::size_t row, int /*worker*/) {
       for (int column = 0; column < half.width; ++column) {
-        const std::size_t source =
-            before->index(before->half.width - half.width / 2 + column,
-                          before->half.height - half.height / 2 + static_cast<int>(row));
+        const std::size_t source = index_in(before->half, before->half.width - half.width / 2 + column,
+                                            before->half.height - half.height / 2 + static_cast<int>(row));
         const std::size_t target = row * half.width + column;
         to.count[target] = from.count[source];
         to.fraction[target] = from.fraction[source];
@@ -130,8 +179,8 @@ void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, 
       std::clamp(static_cast<int>((BigFloat(view.zoom, zoom_bits) / widest_zoom_).log2()), 0, last_ - 1);
   hold(level, {plan, options, pool, progress});
 
-  const Source rim(view, view_of(level));
-  const Source middle(view, view_of(level + 1));
+  const Reader rim(view, view_of(level), half_, rim_.field.span());
+  const Reader middle(view, view_of(level + 1), half_, middle_.field.span());
   const std::vector<PixelOffset> offsets = sample_offsets(path_.last.samples);
   const Shader shader = colours_.shader(view.iterations);
   constexpr int run = 512;
@@ -142,34 +191,13 @@ void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, 
     Field taken(run, 1, Detail::distance);
     const FieldSpan to = taken.span();
     cpu::LightSum light;
-    const auto width = static_cast<unsigned>(2 * half_.width);
-    const auto height = static_cast<unsigned>(2 * half_.height);
     for (int y = tile.row; y < tile.row + tile.height; ++y) {
       for (const PixelOffset& offset : offsets) {
-        // In fixed point. The lattices share their centre, so a place in the middle one also gives the rim's.
-        const PixelOffset start = middle.map({tile.column + 0.5 + offset.x, y + 0.5 + offset.y});
-        const auto fixed = [](double value) { return static_cast<std::int64_t>(value * 0x1p32); };
-        const std::int64_t step_u = fixed(middle.map.column.x);
-        const std::int64_t step_v = fixed(middle.map.column.y);
-        const std::int64_t centre_u = fixed(half_.width + 0.5);
-        const std::int64_t centre_v = fixed(half_.height + 0.5);
-        std::int64_t u = fixed(start.x);
-        std::int64_t v = fixed(start.y);
-        for (int x = 0; x < tile.width; ++x, u += step_u, v += step_v) {
-          const bool inner =
-              static_cast<unsigned>(u >> 32) < width && static_cast<unsigned>(v >> 32) < height;
-          const Field& from = inner ? middle_.field : rim_.field;
-          const Source& source = inner ? middle : rim;
-          const std::size_t at = inner ? middle_.index(static_cast<int>(u >> 32), static_cast<int>(v >> 32))
-                                       : rim_.index(static_cast<int>((u + centre_u) >> 33),
-                                                    static_cast<int>((v + centre_v) >> 33));
-          const float right = from.distance_x[at];
-          const float up = from.distance_y[at];
-          to.count[x] = from.count[at];
-          to.fraction[x] = from.fraction[at];
-          to.distance_x[x] = source.along * right - source.across * up;
-          to.distance_y[x] = source.along * up + source.across * right;
-        }
+        const PixelOffset start{tile.column + 0.5 + offset.x, y + 0.5 + offset.y};
+        const auto [first, end] = middle.covers(start, tile.width);
+        rim.read(start, 0, first, to);
+        middle.read(start, first, end, to);
+        rim.read(start, end, tile.width, to);
         cpu::add_light(shader, to, tile.width, &offset == offsets.data(), light);
       }
       cpu::encode_light(light, static_cast<int>(offsets.size()), tile.width, 1,

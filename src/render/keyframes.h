@@ -33,12 +33,6 @@ class Keyframes {
     int level = -1;
     Size half{0, 0};
     Field field;
-
-    [[nodiscard]] std::size_t index(int column, int row) const {
-      return static_cast<std::size_t>((2 * (row & 1) + (column & 1)) * half.height + (row >> 1)) *
-                 half.width +
-             (column >> 1);
-    }
   };
   struct Tools {
     const Plan& plan;
