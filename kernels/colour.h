@@ -1,9 +1,11 @@
-// Colours one layer of a field on the GPU.
+// What follows iterating on the GPU: colouring a field, and taking one from keyframes.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
 #include "core/field.h"
+#include "core/resampling.h"
+#include "core/sampler.h"
 #include "core/shade.h"
 
 namespace warpbrot::kernels {
@@ -20,5 +22,8 @@ struct ColourLayer {
 };
 
 cudaError_t launch_colour(const ColourLayer& layer, cudaStream_t stream);
+
+cudaError_t launch_resample(const Resampling& source, const Patch& patch, const FieldSpan& field,
+                            cudaStream_t stream);
 
 }  // namespace warpbrot::kernels

@@ -1,4 +1,5 @@
 // Posters, batches, videos and shards, as a user meets them.
+#include <array>
 #include <csignal>
 #include <filesystem>
 #include <optional>
@@ -106,6 +107,21 @@ TEST_P(Posters, StripsEqualTheWholePictureAtAnyDepth) {
   }
 }
 
+TEST_P(Posters, AFrameDoesNotDependOnThoseDrawnBefore) {
+  const ZoomPath path{
+      {scene_view("seahorse", 30, 21, 300), {}, 2, std::nullopt}, Decimal("1"), 9, easings.front(), 50};
+  Progress progress;
+  const EngineOptions options{.backend = GetParam(), .kernel = {}};
+  Keyframes in_order(path);
+  const Plan plan = make_plan(in_order.deepest(), options, progress);
+  for (int index = 0; index < path.frames; ++index) {
+    std::array images{Image(30, 21), Image(30, 21)};
+    in_order.draw(index, plan, options, images[0], progress);
+    Keyframes(path).draw(index, plan, options, images[1], progress);
+    EXPECT_THAT(first_difference(images[0], images[1]), IsEmpty()) << index;
+  }
+}
+
 INSTANTIATE_FOR_EACH_BACKEND(Posters);
 
 TEST_F(Production, ShardedStripsAssembleAndTheMissingAreNamed) {
@@ -203,6 +219,15 @@ TEST_F(Production, ShardedFramesEqualOneRunAndTheLastExactFrameIsThePlace) {
   expect_same_pixels("last.png", "exact/frame-000002.png");
 }
 
+using GpuProduction = Production;
+
+TEST_F(GpuProduction, FramesEqualTheCpus) {
+  REQUIRE_GPU();
+  run_ok(zoom + "--turn 30 --frames 200 -o cpu/");
+  EXPECT_EQ(json_of(zoom + "--turn 30 --frames 200 --backend cuda -o gpu/")["exact"], false);
+  expect_same_frames("cpu", "gpu");
+}
+
 TEST_F(Production, ARerunKeepsWholeFramesAndRefusesOthers) {
   run_ok(zoom + "-o f/");
   fs::resize_file(folder / "f/frame-000007.png", 900);
@@ -237,7 +262,8 @@ TEST_F(Production, SlowKeyframesLookLikeExactFramesAcrossChangesOfNumberType) {
     const auto quick = mean_errors("quick", frame);
     const auto exact = mean_errors("exact", frame);
     EXPECT_NEAR(quick.first, exact.first, 0.6) << frame;
-    EXPECT_LT(quick.second, 1.5 * exact.second + 0.2) << frame;
+    // At worst a keyframe has a quarter of the samples, which doubles the noise.
+    EXPECT_LT(quick.second, 2 * exact.second + 0.1) << frame;
   }
 }
 

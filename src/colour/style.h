@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "colour/palette.h"
+#include "core/field.h"
 #include "core/shade.h"
 
 namespace warpbrot {
@@ -19,6 +20,10 @@ struct Style {
 
   bool operator==(const Style&) const = default;
 };
+
+inline Detail detail_for(const Style& style) {
+  return style.edges > 0 || style.light > 0 ? Detail::distance : Detail::smooth;
+}
 
 // The style's numbers by name, so that flags, files and sliders agree on them.
 struct StyleSetting {

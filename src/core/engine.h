@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "core/kernel.h"
 #include "core/precision.h"
 #include "core/progress.h"
+#include "core/resampling.h"
 #include "core/sampler.h"
 #include "core/shade.h"
 
@@ -38,7 +40,9 @@ struct RgbSpan {
 // A layer is one sample in every pixel.
 struct Layer {
   Grid grid;
-  FieldSpan keep;  // where to store its field, in host memory; may be empty
+  FieldSpan keep;  // where to store its field, in host memory or in the engine's own; may be empty
+  // If set, the samples come from here, in the engine's own memory, and the grid is not iterated.
+  std::optional<Resampling> source = std::nullopt;
 };
 
 // Where the mean of all the layers' colours goes.
@@ -90,6 +94,14 @@ class Engine {
   [[nodiscard]] virtual Backend backend() const = 0;
   // "NVIDIA H100", "2 threads, AVX2".
   [[nodiscard]] virtual std::string description() const = 0;
+
+  // Room for a field in the engine's own memory.
+  [[nodiscard]] virtual std::shared_ptr<const FieldSpan> allocate(int width, int height, Detail detail) {
+    const auto both =
+        std::make_shared<std::pair<Field, FieldSpan>>(Field(width, height, detail), FieldSpan());
+    both->second = both->first.span();
+    return {both, &both->second};
+  }
 
   // Takes a patch of any size, in bounded working memory. Advances `progress` by one for each sample,
   // and throws Cancelled soon after it is cancelled.

@@ -22,6 +22,19 @@ Tiling chunks_of(const Patch& patch, int threads) {
   return {patch.width, patch.height, std::min(patch.width, samples / height), height};
 }
 
+void resample(const Chunk& chunk, const Resampling& shared_source) {
+  chunk.progress.throw_if_cancelled();
+  // Copies, which the stores below cannot alias.
+  const Resampling source = shared_source;
+  const FieldSpan field = chunk.field;
+  const Patch patch = chunk.patch;
+  for (int row = 0; row < patch.height; ++row) {
+    for (int column = 0; column < patch.width; ++column)
+      source.take(patch.x + column * patch.stride, patch.y + row * patch.stride, field,
+                  row * field.pitch + column);
+  }
+}
+
 void iterate(const Chunk& chunk, const SimdScratch& scratch) {
   if (is_perturbed(chunk.method.precision)) return iterate_deep(chunk, scratch);
   if (chunk.method.kernel == Kernel::scalar) return iterate_scalar(chunk);
@@ -44,7 +57,7 @@ struct CpuEngine::Workspace {
     Stopwatch clock;
     for (const Layer& layer : job.layers) {
       const Chunk chunk{job.method, layer.grid, patch, samples, progress};
-      iterate(chunk, scratch);
+      layer.source ? resample(chunk, *layer.source) : iterate(chunk, scratch);
       copy_field(samples, layer.keep.from(tile.column, tile.row), tile.width, tile.height);
       times.iterate_ms += clock.lap_ms();
       if (!job.colouring) continue;

@@ -67,6 +67,10 @@ void Session::follow_suggested_limit() {
   if (!follow_limit || opened_ || !frame_) return;
   const View& seen = frame_->request.recipe.view;
   if (seen.iterations != view.iterations) return;
+  // While a GPU just keeps up with a moving view, a higher limit waits for it to stop.
+  const bool barely_fluent =
+      frame_->stage != Stage::sharpening && frame_->sharpening_ms > 6 && frame_->sharpening_ms < 16;
+  if (gestures.moving() && barely_fluent && frame_->suggested_limit == 2 * view.iterations) return;
   // A lower limit would only redraw a picture that is right, so it waits for a zoom, which redraws anyway.
   if (frame_->suggested_limit > view.iterations || seen.zoom != view.zoom)
     navigator.set_iterations(frame_->suggested_limit);

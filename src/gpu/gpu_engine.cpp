@@ -17,6 +17,13 @@ class GpuEngine final : public Engine {
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
   [[nodiscard]] std::string description() const override { return device_.name; }
 
+  [[nodiscard]] std::shared_ptr<const FieldSpan> allocate(int width, int height, Detail detail) override {
+    check(cudaSetDevice(device_.index), "starting");
+    const auto both = std::make_shared<std::pair<DeviceField, FieldSpan>>();
+    both->second = both->first.resize({0, 0, width, height}, detail);
+    return {both, &both->second};
+  }
+
   StageTimes run(const Job& job, Progress& progress) override {
     check(cudaSetDevice(device_.index), "starting");  // the caller may be a new thread
     if (job.colouring) copy(job.colouring->shader.palette, palette_.data(), palette_.size(), stream_);
@@ -42,7 +49,12 @@ class GpuEngine final : public Engine {
     }
 
     started_.record(stream_);
-    runner_.iterate(job.method, job.layers[layer].grid, patch, field, progress);
+    if (const auto& source = job.layers[layer].source) {
+      progress.throw_if_cancelled();
+      check(kernels::launch_resample(*source, patch, field, stream_.get()), "resampling");
+    } else {
+      runner_.iterate(job.method, job.layers[layer].grid, patch, field, progress);
+    }
     iterated_.record(stream_);
     if (job.colouring) colour(job, field, patch, layer);
     coloured_.record(stream_);

@@ -81,7 +81,6 @@ void Film::draw_alone(int index, const Plan& plan, const EngineOptions& options,
 double Film::make(const std::vector<int>& wanted, const Plan* plan, const EngineOptions& options,
                   const Sinks& sinks, Progress& progress) {
   const View& view = path_.last.view;
-  cpu::ThreadPool pool(options.threads);
   Progress within_a_frame(&progress);
   std::deque<Image> images;  // outlives the tasks that read it
   Background background(options.threads, bytes_per_pixel_stored * view.width * view.height);
@@ -93,7 +92,7 @@ double Film::make(const std::vector<int>& wanted, const Plan* plan, const Engine
       if (made < background.buffers()) images.emplace_back(view.width, view.height);
       Image& image = images[made++ % background.buffers()];
       const Stopwatch clock;
-      keyframes_ ? keyframes_->draw(index, *plan, options, pool, image, within_a_frame)
+      keyframes_ ? keyframes_->draw(index, *plan, options, image, within_a_frame)
                  : draw_alone(index, *plan, options, image, within_a_frame);
       making_ms += clock.ms();
       if (sinks.folder != nullptr) {

@@ -1,6 +1,7 @@
 // A zoom's frames: making them, keeping them, and finding those that are kept.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "io/work_folder.h"

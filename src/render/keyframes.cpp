@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/tiling.h"
-#include "cpu/shading.h"
+#include "render/pipeline.h"
 #include "render/precision_choice.h"
 
 namespace warpbrot {
@@ -18,67 +17,21 @@ int even_above(double value) {
   return 2 * static_cast<int>(std::ceil(value / 2));
 }
 
-// Columns and rows count from the lattice's corner.
-std::size_t index_in(Size half, int column, int row) {
-  return static_cast<std::size_t>((2 * (row & 1) + (column & 1)) * half.height + (row >> 1)) * half.width +
-         (column >> 1);
+// For the sample at `offset` from the centre of each pixel.
+KeyframeTap tap_for(const FieldSpan& field, Size half, const PixelMap& map, PixelOffset offset = {}) {
+  const auto fixed = [](PixelOffset value) {
+    return Complex<std::int64_t>{std::llround(value.x * 0x1p32), std::llround(value.y * 0x1p32)};
+  };
+  const double area = map.column.x * map.column.x + map.column.y * map.column.y;
+  return {field,
+          half.width,
+          half.height,
+          fixed(map({0.5 + offset.x, 0.5 + offset.y})),
+          fixed(map.column),
+          fixed(map.row),
+          static_cast<float>(map.column.x / area),
+          static_cast<float>(map.column.y / area)};
 }
-
-// In units of 2^-32 samples.
-std::int64_t fixed(double value) {
-  return static_cast<std::int64_t>(value * 0x1p32);
-}
-
-// Takes the nearest samples of a keyframe for a frame.
-class Reader {
- public:
-  Reader(const View& frame, const View& keyframe, Size half, const FieldSpan& field)
-      : map_(map_pixels(frame, keyframe)), half_(half), field_(field) {}
-
-  // Of `count` pixels in a row from `start`, those from `first` to before `second` lie within the keyframe.
-  [[nodiscard]] std::pair<int, int> covers(PixelOffset start, int count) const {
-    const PixelOffset at = map_(start);
-    double from = 0;
-    double to = count;
-    for (const auto& [place, step, side] :
-         {std::array{at.x, map_.column.x, 2.0 * half_.width}, {at.y, map_.column.y, 2.0 * half_.height}}) {
-      const double slope = std::abs(step) < 1e-9 ? 1e-9 : step;
-      const double enters = (0.5 - place) / slope;
-      const double leaves = (side - 0.5 - place) / slope;
-      from = std::max(from, std::min(enters, leaves));
-      to = std::min(to, std::max(enters, leaves));
-    }
-    return from < to ? std::pair(static_cast<int>(std::ceil(from)), static_cast<int>(std::ceil(to)))
-                     : std::pair(0, 0);
-  }
-
-  void read(PixelOffset start, int first, int end, FieldSpan to) const {
-    // These turn a distance in the keyframe's samples into one in the frame's pixels.
-    const auto along = static_cast<float>(map_.column.x / (map_.scale() * map_.scale()));
-    const auto across = static_cast<float>(map_.column.y / (map_.scale() * map_.scale()));
-    const PixelOffset at = map_({start.x + first, start.y});
-    const std::int64_t step_u = fixed(map_.column.x);
-    const std::int64_t step_v = fixed(map_.column.y);
-    const FieldSpan from = field_;
-    const Size half = half_;
-    std::int64_t u = fixed(at.x);
-    std::int64_t v = fixed(at.y);
-    for (int x = first; x < end; ++x, u += step_u, v += step_v) {
-      const std::size_t index = index_in(half, static_cast<int>(u >> 32), static_cast<int>(v >> 32));
-      const float right = from.distance_x[index];
-      const float up = from.distance_y[index];
-      to.count[x] = from.count[index];
-      to.fraction[x] = from.fraction[index];
-      to.distance_x[x] = along * right - across * up;
-      to.distance_y[x] = along * up + across * right;
-    }
-  }
-
- private:
-  PixelMap map_;
-  Size half_;
-  FieldSpan field_;
-};
 
 }  // namespace
 
@@ -86,7 +39,8 @@ Keyframes::Keyframes(const ZoomPath& path)
     : path_(path),
       colours_(path.last.style),
       widest_zoom_(path.first_zoom, zoom_bits),
-      density_(std::max(2, static_cast<int>(std::ceil(std::sqrt(path.last.samples))))) {
+      density_(std::max(2, static_cast<int>(std::ceil(std::sqrt(path.last.samples))))),
+      detail_(detail_for(path.last.style)) {
   const View& view = path.last.view;
   BigFloat deepest_zoom(view.zoom, zoom_bits);
   if (deepest_zoom.log2() < widest_zoom_.log2()) std::swap(deepest_zoom, widest_zoom_);
@@ -127,8 +81,7 @@ View Keyframes::view_of(int level) const {
 void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* before,
                         const Tools& tools) const {
   lattice.level = -1;  // until it is whole
-  if (lattice.field.width != half.width || lattice.field.height != 4 * half.height)
-    lattice.field = Field(half.width, 4 * half.height, Detail::distance);
+  if (!lattice.field) lattice.field = tools.plan.engine->allocate(half.width, 4 * half.height, detail_);
   lattice.half = half;
   const View view = view_of(level);
   const Precision precision = choose_precision(view, path_.last.precision, tools.plan.slow_f64).precision;
@@ -139,8 +92,7 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
     const Patch patch{half_.width - half.width + plane % 2, half_.height - half.height + plane / 2,
                       half.width, half.height, 2};
     tools.plan.engine->run(
-        {method, patch, {{grid, lattice.field.span().from(0, plane * half.height)}}, std::nullopt},
-        tools.progress);
+        {method, patch, {{grid, lattice.field->from(0, plane * half.height)}}, std::nullopt}, tools.progress);
   }
   if (inherits) {
     Lattice only_its_middle;
@@ -149,19 +101,12 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
               nullptr, tools);
       before = &only_its_middle;
     }
-    const Field& from = before->field;
-    Field& to = lattice.field;
-    tools.pool.for_each(half.height, [&](std::size_t row, int /*worker*/) {
-      for (int column = 0; column < half.width; ++column) {
-        const std::size_t source = index_in(before->half, before->half.width - half.width / 2 + column,
-                                            before->half.height - half.height / 2 + static_cast<int>(row));
-        const std::size_t target = row * half.width + column;
-        to.count[target] = from.count[source];
-        to.fraction[target] = from.fraction[source];
-        to.distance_x[target] = 2 * from.distance_x[source];
-        to.distance_y[target] = 2 * from.distance_y[source];
-      }
-    });
+    const PixelOffset corner{before->half.width - half.width / 2.0, before->half.height - half.height / 2.0};
+    KeyframeTap tap = tap_for(*before->field, before->half, {corner, {1, 0}, {0, 1}});
+    tap.along = 2;  // this keyframe's samples are twice as close
+    tools.plan.engine->run(
+        {method, {0, 0, half.width, half.height}, {{{}, *lattice.field, Resampling{tap, tap}}}, std::nullopt},
+        tools.progress);
   }
   lattice.level = level;
 }
@@ -172,38 +117,22 @@ void Keyframes::hold(int level, const Tools& tools) {
   if (middle_.level != level + 1) compute(middle_, level + 1, half_, &rim_, tools);
 }
 
-void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, cpu::ThreadPool& pool,
-                     Image& image, Progress& progress) {
+void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, Image& image,
+                     Progress& progress) {
   const View view = path_.frame(index).view;
   const int level =
       std::clamp(static_cast<int>((BigFloat(view.zoom, zoom_bits) / widest_zoom_).log2()), 0, last_ - 1);
-  hold(level, {plan, options, pool, progress});
+  hold(level, {plan, options, progress});
 
-  const Reader rim(view, view_of(level), half_, rim_.field.span());
-  const Reader middle(view, view_of(level + 1), half_, middle_.field.span());
-  const std::vector<PixelOffset> offsets = sample_offsets(path_.last.samples);
-  const Shader shader = colours_.shader(view.iterations);
-  constexpr int run = 512;
-  const Tiling tiling(view.width, view.height, run, 8);
-  pool.for_each(tiling.size(), [&](std::size_t number, int /*worker*/) {
-    progress.throw_if_cancelled();
-    const Tile tile = tiling[number];
-    Field taken(run, 1, Detail::distance);
-    const FieldSpan to = taken.span();
-    cpu::LightSum light;
-    for (int y = tile.row; y < tile.row + tile.height; ++y) {
-      for (const PixelOffset& offset : offsets) {
-        const PixelOffset start{tile.column + 0.5 + offset.x, y + 0.5 + offset.y};
-        const auto [first, end] = middle.covers(start, tile.width);
-        rim.read(start, 0, first, to);
-        middle.read(start, first, end, to);
-        rim.read(start, end, tile.width, to);
-        cpu::add_light(shader, to, tile.width, &offset == offsets.data(), light);
-      }
-      cpu::encode_light(light, static_cast<int>(offsets.size()), tile.width, 1,
-                        image.span().from(tile.column, y));
-    }
-  });
+  const PixelMap to_rim = map_pixels(view, view_of(level));
+  const PixelMap to_middle = map_pixels(view, view_of(level + 1));
+  Job job{plan.method, whole(view), {}, Colouring{colours_.shader(view.iterations), image.span()}};
+  for (const PixelOffset& offset : sample_offsets(path_.last.samples))
+    job.layers.push_back({{},
+                          {},
+                          Resampling{tap_for(*middle_.field, half_, to_middle, offset),
+                                     tap_for(*rim_.field, half_, to_rim, offset)}});
+  plan.engine->run(job, progress);
 }
 
 }  // namespace warpbrot

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "core/image.h"
-#include "cpu/thread_pool.h"
 #include "render/plan.h"
 #include "render/zoom_path.h"
 
@@ -23,21 +22,19 @@ class Keyframes {
   // The plan for this recipe has the one reference that serves them all.
   [[nodiscard]] Recipe deepest() const;
 
-  // The same pixels, whichever frames were drawn before.
-  void draw(int index, const Plan& plan, const EngineOptions& options, cpu::ThreadPool& pool, Image& image,
-            Progress& progress);
+  // The same pixels, whichever frames were drawn before. Every call must have the same plan.
+  void draw(int index, const Plan& plan, const EngineOptions& options, Image& image, Progress& progress);
 
  private:
-  // Samples (u, v) from -half to half - 1, in four planes by the parities of u and v. `half` is even.
+  // Samples (u, v) from -half to half - 1, laid out as KeyframeTap says. `half` is even.
   struct Lattice {
     int level = -1;
     Size half{0, 0};
-    Field field;
+    std::shared_ptr<const FieldSpan> field;  // in the engine's memory
   };
   struct Tools {
     const Plan& plan;
     const EngineOptions& options;
-    cpu::ThreadPool& pool;
     Progress& progress;
   };
 
@@ -49,6 +46,7 @@ class Keyframes {
   Colours colours_;
   BigFloat widest_zoom_;
   int density_;  // samples along a pixel, where a keyframe is least magnified
+  Detail detail_;
   Size half_{};
   int last_;
   Lattice rim_;

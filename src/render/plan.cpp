@@ -69,8 +69,7 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
   const Precision precision = plan.footing.precision();
   plan.reason = "the GPU started while the reference orbit was computed";
   if (!start) {
-    const Detail detail =
-        recipe.style.edges > 0 || recipe.style.light > 0 ? Detail::distance : Detail::smooth;
+    const Detail detail = detail_for(recipe.style);
     const double seconds =
         pictures * recipe.samples *
         estimate_cpu_seconds(recipe.view, plan.footing, options.method(Backend::cpu, precision), detail, cpu);
