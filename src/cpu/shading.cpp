@@ -19,7 +19,7 @@ void add(const Shader& shared_shader, const FieldSpan& field, int count, bool fi
   if (first_layer) {
     for (auto* channel : {&sum.red, &sum.green, &sum.blue}) std::fill_n(channel->data(), count, 0.0F);
   }
-WARPBROT_NO_OVERLAP
+  WARPBROT_NO_OVERLAP
   for (int at = 0; at < count; ++at) {
     const LinearRgb light = shade(shader, counts[at], fractions[at], right[at], up[at]);
     sum.red[at] += light.red;
@@ -33,7 +33,7 @@ void encode(const LightSum& sum, int layers, int width, int height, const RgbSpa
   for (int row = 0; row < height; ++row) {
     const std::size_t first = static_cast<std::size_t>(row) * width;
     std::uint8_t* HWY_RESTRICT pixels = target.from(0, row).pixels;
-WARPBROT_NO_OVERLAP
+    WARPBROT_NO_OVERLAP
     for (std::size_t column = 0; column < static_cast<std::size_t>(width); ++column) {
       pixels[3 * column] = encode_srgb(sum.red[first + column] * share);
       pixels[3 * column + 1] = encode_srgb(sum.green[first + column] * share);

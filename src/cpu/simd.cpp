@@ -295,7 +295,7 @@ class Batch {
     if constexpr (Slope) {
       float* HWY_RESTRICT right = field.distance_x;
       float* HWY_RESTRICT up = field.distance_y;
-WARPBROT_NO_OVERLAP
+      WARPBROT_NO_OVERLAP
       for (int at = 0; at < samples; ++at) {
         const Complex<float> distance = distance_vector(all_.orbit(at), sampler);
         right[at] = count_[at] != sampler.limit ? distance.re : 0;
