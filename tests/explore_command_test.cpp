@@ -47,6 +47,12 @@ TEST_F(GpuExplore, TheSettledWindowEqualsRenderAndTheLensIsTimed) {
   expect_screenshot_to_equal_render(report);
 }
 
+TEST_F(Explore, FindsAMinibrotAndSettlesOnIt) {
+  const Json report = replay("key p\nsettle\nkey m\nsettle\n", "kf-1e14 --size 60x40 --backend cpu");
+  EXPECT_THAT(report["messages"].get<std::vector<std::string>>(), ElementsAre(HasSubstr("period 252")));
+  EXPECT_GE(report["sections"][0]["samples_iterated"], 2 * 5 * 60 * 40);
+}
+
 TEST_F(Explore, TheLensAgreesWithTheLab) {
   const Json lens = replay("key d\nsettle\n")["lens"];
   const Json lab = json_of("profile mandelbrot --size 200x150 --backend cpu --no-sweeps");

@@ -91,7 +91,7 @@ TEST(Gestures, ADragPansAndAHeldButtonZooms) {
   EXPECT_LT(slip(View(), navigator.view(), {200, 200}, {260, 180}), 1e-9);
 
   for (const Button button : {Button::left, Button::right}) {
-    const View before = navigator.view();
+    const View before = navigator.view();  // NOLINT(performance-unnecessary-copy-initialization): it changes
     gestures.press(button, {});
     for (int frame = 0; frame < 60; ++frame) gestures.advance(0.016);
     gestures.release(button);

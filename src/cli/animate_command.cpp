@@ -79,6 +79,7 @@ void animate(const AnimateFlags& flags) {
     throw InputError("a folder of frames is its own work folder, so it takes neither --work nor --no-resume");
   std::optional<VideoFormat> format;
   if (!to_folder) format = video_format(output, {view.width, view.height}, fps, path.frames);
+  if (to_folder) make_folder(output);
   const bool encodes = format && !shard;
   {
     OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them

@@ -1,8 +1,10 @@
 #include "cli/console.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -27,7 +29,8 @@ void catch_signals() {
     sigaction(number, nullptr, &action);
     if (action.sa_handler == SIG_IGN) continue;  // under nohup, or in the background
     action.sa_handler = on_signal;
-    action.sa_flags = SA_RESETHAND;
+    // `timeout` and job schedulers signal twice at once, which must not skip the cleaning up.
+    action.sa_flags = number == SIGINT ? SA_RESETHAND : 0;
     sigaction(number, &action, nullptr);
   }
 }
@@ -69,7 +72,9 @@ Progress& command_progress() {
 }
 
 void pass_on_signal() {
-  if (received_signal != 0) std::raise(received_signal);
+  if (received_signal == 0) return;
+  std::signal(received_signal, SIG_DFL);
+  std::raise(received_signal);
 }
 
 ProgressBar::ProgressBar(const Progress& progress, std::string label) {

@@ -17,7 +17,7 @@ void warn(std::string_view text);
 void complain(std::string_view text);
 
 // The progress of the running command. Once this has been called, Ctrl-C, SIGTERM and SIGHUP cancel it,
-// so that temporary files are removed; a second signal ends the program at once.
+// so that temporary files are removed; a second Ctrl-C ends the program at once.
 Progress& command_progress();
 
 // If a signal cancelled the command, dies of that signal, as a shell loop needs in order to stop.

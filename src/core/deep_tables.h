@@ -34,7 +34,8 @@ WARPBROT_SHARED int first_skip_of(int block, int levels) {
 
 // In the memory of whoever iterates, and in the number type of one precision.
 struct DeepPointers {
-  const void* orbit;  // Z_0 to Z_length
+  const void* orbit;   // Z_0 to Z_length
+  const void* excess;  // |Z|^2 - R^2 for each; null unless some Z is all but on the escape radius
   const void* skips;
   const int* radii;  // for each skip, the size_key() that z must be below
   int length;
@@ -43,13 +44,15 @@ struct DeepPointers {
 
 struct DeepTables {
   std::vector<std::byte> orbit;
+  std::vector<std::byte> excess;
   std::vector<std::byte> skips;
   std::vector<int> radii;
   int length = 0;
   int levels = 0;
 
   [[nodiscard]] DeepPointers pointers() const {
-    return {orbit.data(), skips.data(), radii.data(), length, levels};
+    return {orbit.data(), excess.empty() ? nullptr : excess.data(), skips.data(), radii.data(), length,
+            levels};
   }
 };
 

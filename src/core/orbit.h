@@ -61,7 +61,15 @@ WARPBROT_SHARED Rough<T> squared_length(Orbit<T, Slope> z) {
 // False for NaN, which an orbit becomes when it overflows between two tests.
 template <typename T, bool Slope>
 WARPBROT_SHARED bool within(Orbit<T, Slope> z, T squared_radius) {
-  return squared_length(z) <= static_cast<Rough<T>>(squared_radius);
+  return squared_length(z) <= squared_radius;
+}
+
+// The high parts decide, except very near the radius.
+template <bool Slope>
+WARPBROT_SHARED bool within(Orbit<FloatPair, Slope> z, FloatPair squared_radius) {
+  const float rough_excess = squared_length(z) - squared_radius.high;
+  if (!(fabsf(rough_excess) < squared_radius.high * 0x1p-20F)) return rough_excess < 0;
+  return fused(z.x, z.x, fused(z.y, z.y, -squared_radius)).high <= 0;
 }
 
 // True inside the main cardioid or the period-2 disc. The margin leaves out the points so near the

@@ -36,6 +36,7 @@ class Perturbation {
   Perturbation(const Grid& grid, const Patch& patch, const DeepPointers& tables, bool shortcuts)
       : sampler(grid, patch),
         orbit_(static_cast<const N*>(tables.orbit)),
+        excess_(static_cast<const N*>(tables.excess)),
         skips_(static_cast<const Skip<N>*>(tables.skips)),
         radii_(tables.radii),
         length_(tables.length),
@@ -123,9 +124,7 @@ class Perturbation {
 
   // After `rebased`, the caller sets m to 0. After `finished`, laps.steps is the count.
   WARPBROT_SHARED Fate attend(N& z, N w, int m, Laps<N>& laps) const {
-    const Complex<T> value = unscaled(w);
-    const bool over = !within(Orbit<T, false>{value.re, value.im}, sampler.squared_radius) ||
-                      laps.steps + m == sampler.limit;
+    const bool over = has_escaped(z, w, m) || laps.steps + m == sampler.limit;
     if (!over && m != length_ && !has_cancelled(size_key(w), size_key(z))) return Fate::goes_on;
     laps.steps += m;
     if (over) return Fate::finished;
@@ -152,7 +151,17 @@ class Perturbation {
   }
 
  private:
+  [[nodiscard]] WARPBROT_SHARED bool has_escaped(N z, N w, int m) const {
+    const Complex<T> value = unscaled(w);
+    if (excess_ == nullptr) return !within(Orbit<T, false>{value.re, value.im}, sampler.squared_radius);
+    // Rounding w would lose a tiny z, and |w|^2 - |Z|^2 is the real part of conj(Z + w) z.
+    N sum = orbit_[m] + w;
+    sum.im = -sum.im;
+    return static_cast<Rough<T>>(times_plus(sum, z, excess_[m]).re) > 0;
+  }
+
   const N* orbit_;
+  const N* excess_;
   const Skip<N>* skips_;
   const int* radii_;
   int length_;

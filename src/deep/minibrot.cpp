@@ -106,6 +106,8 @@ std::optional<Minibrot> refine(BigComplex c, std::uint64_t period, const View& v
     } else if (log2_length(to_wide(found->newton_step)) < log2_size - 50) {
       if (!found->is_cardioid || found->has_shorter_period || log2_size > log2_radius - 3)
         return std::nullopt;
+      const PixelOffset at = pixel_offset(view, {c.re - centre.re, c.im - centre.im});
+      if (2 * std::abs(at.x) > view.width || 2 * std::abs(at.y) > view.height) return std::nullopt;
       Minibrot minibrot{period, power_of_two(log2_size).to_digits(9), view};
       const auto places = static_cast<long>(-log2_size * std::log10(2.0)) + 15;
       minibrot.view.re = c.re.to_places(places);

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t longest_orbit = 1 << 29;
 // The orbit, its copy in the kernel's type, and the skips.
 constexpr double bytes_per_step = 100;
+// How far a nucleus may be, in pixels, before a pair of floats has too few bits left to tell pixels apart.
+constexpr double log2_longest_lever = 28;
 
 BigFloat::Bits bits_for(const View& view, int spare) {
   return static_cast<BigFloat::Bits>(std::max(0.0, -log2_spacing(view))) + spare;
@@ -37,23 +39,40 @@ void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
   WideDouble by_c = wide_zero;
   WideDouble by_first = wide_one;
   orbit_.push_back(wide_zero);
+  // The last step that came far nearer to 0 than any before: the period of the minibrot that rules this
+  // place.
+  struct {
+    std::uint64_t n = 0;
+    int exponent = widest_exponent;
+    double log2_to_nucleus = 0;
+  } nearest;
+  const double log2_furthest = log2_spacing(view) + log2_longest_lever;
   for (std::uint64_t n = 1; n <= most_steps && ending_ == Ending::limit; ++n) {
     by_c = times_plus(doubled(orbit_.back()), by_c, wide_one);
     const WideDouble z = orbit_.emplace_back(next(n));
     by_first = normalised(doubled(z) * by_first);
+    if (z.exponent < nearest.exponent - 3) nearest = {n, z.exponent, log2_length(z) - log2_length(by_c)};
     if (z.exponent >= 2) {
-      ending_ = Ending::escaped;
+      // While the pixels are still close together, only the reference can tell which of them pass the radius.
+      if (log2_length(z) > std::log2(escape_radius_) + 0.01 ||
+          size_key(z) < size_key(by_c * radius) + 10 * key_octave<WideDouble>)
+        ending_ = Ending::escaped;
     } else if (size_key(z) < size_key(by_c * radius)) {
       ending_ = Ending::period;
       log2_to_nucleus_ = log2_length(z) - log2_length(by_c);
     } else if (by_first.exponent < attracted_exponent) {
       ending_ = Ending::attracted;
+    } else if (n > 1 << 16 && n > 64 * nearest.n && nearest.log2_to_nucleus < log2_furthest) {
+      // Its skips must be finer, so this pays only where the orbit would be long.
+      ending_ = Ending::far_period;
+      log2_to_nucleus_ = nearest.log2_to_nucleus;
+      orbit_.resize(nearest.n + 1);
     }
   }
 }
 
 Reference::Reference(const View& view, Progress& progress)
-    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)) {
+    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)), escape_radius_(view.escape_radius) {
   BigOrbit big(centre_);
   progress.begin(view.iterations);
   follow(view, view.iterations, [&](std::uint64_t n) {
@@ -67,12 +86,25 @@ Reference::Reference(const View& view, Progress& progress)
                      fmt::format("a reference orbit of more than {} steps", n));
     }
     big.step();
-    return to_wide(big.z());
+    const BigComplex& exact = big.z();
+    const WideDouble z = to_wide(exact);
+    const Complex<double> plain = unscaled(z);
+    if (std::abs((plain.re * plain.re + plain.im * plain.im) / (escape_radius_ * escape_radius_) - 1) <
+        0x1p-20) {
+      const BigFloat radius(escape_radius_, 128);
+      ties_[static_cast<int>(n)] =
+          to_wide({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
+    }
+    return z;
   });
 }
 
-Reference::Reference(const View& view, const Reference& deeper) : centre_(deeper.centre_) {
+Reference::Reference(const View& view, const Reference& deeper)
+    : centre_(deeper.centre_), escape_radius_(deeper.escape_radius_), ties_(deeper.ties_) {
   follow(view, deeper.length(), [&](std::uint64_t n) { return deeper.orbit_[n]; });
+  if (ending_ != Ending::limit) return;
+  ending_ = deeper.ending_;
+  log2_to_nucleus_ = deeper.log2_to_nucleus_;
 }
 
 BigComplex Reference::offset_of(const View& view) const {
@@ -90,10 +122,12 @@ double Reference::log2_lever(const View& view) const {
 }
 
 bool Reference::serves(const View& view) const {
-  constexpr double most_doublings_of_lever = 7;
-  return centre_.re.bits() >= bits_for(view, 40) &&
+  const double log2_furthest = log2_view_radius(view) + 7;
+  const double log2_furthest_nucleus =
+      ending_ == Ending::far_period ? log2_spacing(view) + log2_longest_lever : log2_furthest;
+  return centre_.re.bits() >= bits_for(view, 40) && escape_radius_ == view.escape_radius &&
          (ending_ != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
-         log2_lever(view) + log2_spacing(view) < log2_view_radius(view) + most_doublings_of_lever;
+         log2_reach(view) < log2_furthest && log2_to_nucleus_ < log2_furthest_nucleus;
 }
 
 }  // namespace warpbrot::deep

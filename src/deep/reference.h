@@ -1,6 +1,7 @@
 // The one orbit of a deep view that is computed in full precision.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "core/geometry.h"
@@ -17,8 +18,9 @@ class Reference {
   // Pixels that outlast the orbit start it again, so it may end wherever that loses them nothing.
   enum class Ending {
     escaped,
-    period,     // it comes so near 0 that a nucleus lies within the view
-    attracted,  // it has all but settled into a cycle
+    period,      // it comes so near 0 that a nucleus lies within the view
+    far_period,  // it circles a minibrot outside the view, many times
+    attracted,   // it has all but settled into a cycle
     limit
   };
 
@@ -33,6 +35,8 @@ class Reference {
   [[nodiscard]] const std::vector<WideDouble>& orbit() const { return orbit_; }
   [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
   [[nodiscard]] Ending ending() const { return ending_; }
+  // |Z_m|^2 - R^2, where the two are so close that rounding would hide which is larger.
+  [[nodiscard]] const std::map<int, WideDouble>& ties() const { return ties_; }
 
   // The view's centre, less this orbit's c.
   [[nodiscard]] BigComplex offset_of(const View& view) const;
@@ -50,6 +54,8 @@ class Reference {
 
   BigComplex centre_;
   std::vector<WideDouble> orbit_;
+  double escape_radius_;
+  std::map<int, WideDouble> ties_;
   Ending ending_ = Ending::limit;
   double log2_to_nucleus_ = -widest_exponent;
 };

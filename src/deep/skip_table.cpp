@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <map>
 
 #include "core/tiling.h"
 
@@ -39,6 +40,7 @@ class Builder {
  public:
   Builder(const Reference& reference, const TableTerms& terms, const Progress& progress)
       : orbit_(reference.orbit()),
+        ties_(reference.ties()),
         terms_(terms),
         progress_(progress),
         blocks_(divide_up(reference.length() - 1, block_steps)) {
@@ -50,6 +52,7 @@ class Builder {
   DeepTables build() && {
     tables_.orbit.resize(orbit_.size() * sizeof(N));
     for (std::size_t m = 0; m < orbit_.size(); ++m) store(tables_.orbit, m, narrowed_to<N>(orbit_[m]));
+    if (!ties_.empty()) store_excess();
     tables_.radii.resize(first_skip_of(blocks_, tables_.levels));
     tables_.skips.resize(tables_.radii.size() * sizeof(Skip<N>));
     if (blocks_ > 0) run_from(0, tables_.levels - 1);
@@ -60,6 +63,15 @@ class Builder {
   template <typename Value>
   static void store(std::vector<std::byte>& bytes, std::size_t index, const Value& value) {
     std::memcpy(&bytes[index * sizeof value], &value, sizeof value);
+  }
+
+  void store_excess() {
+    tables_.excess.resize(tables_.orbit.size());
+    for (int m = 0; m <= tables_.length; ++m) {
+      const double length = unscaled(length_of(orbit_[m])).re;
+      const WideDouble rounded{length * length - terms_.escape_radius * terms_.escape_radius, 0, 0};
+      store(tables_.excess, m, narrowed_to<N>(ties_.contains(m) ? ties_.at(m) : rounded));
+    }
   }
 
   // A step drops z^2 beside 2 Z z. Where a pixel could escape, it must stop and be tested.
@@ -100,6 +112,7 @@ class Builder {
   }
 
   const std::vector<WideDouble>& orbit_;
+  const std::map<int, WideDouble>& ties_;
   const TableTerms& terms_;
   const Progress& progress_;
   int blocks_;

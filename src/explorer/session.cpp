@@ -45,6 +45,11 @@ Request Session::request() const {
 
 void Session::advance(double seconds) {
   if (!gestures.advance(seconds)) say("The zoom is at its limit.");
+  for (auto errand = errands.begin(); errand != errands.end();) {
+    const bool over = errand->over();
+    if (over) attempt([&] { errand->conclude(); });
+    errand = over ? errands.erase(errand) : std::next(errand);
+  }
   painter_idle_ = painter_.idle();
   frame_ = painter_.frame();
   follow_suggested_limit();
@@ -52,11 +57,6 @@ void Session::advance(double seconds) {
   painter_idle_ = painter_idle_ && painter_.idle();
 
   for (std::string& text : painter_.take_messages()) say(std::move(text));
-  for (auto errand = errands.begin(); errand != errands.end();) {
-    const bool over = errand->over();
-    if (over) attempt([&] { errand->conclude(); });
-    errand = over ? errands.erase(errand) : std::next(errand);
-  }
   while (has_stale_message()) messages.pop_front();
 }
 

@@ -17,11 +17,14 @@ DeepPointers DeviceTables::of(const std::shared_ptr<const DeepTables>& tables, c
       copy(from.data(), to.data(), from.size(), stream);
     };
     upload(tables->orbit, orbit_);
+    upload(tables->excess, excess_);
     upload(tables->skips, skips_);
     upload(tables->radii, radii_);
     uploaded_ = tables;
   }
-  return {orbit_.data(), skips_.data(), radii_.data(), tables->length, tables->levels};
+  return {orbit_.data(),  tables->excess.empty() ? nullptr : excess_.data(),
+          skips_.data(),  radii_.data(),
+          tables->length, tables->levels};
 }
 
 void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,

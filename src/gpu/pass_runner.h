@@ -29,6 +29,7 @@ class DeviceTables {
  private:
   std::shared_ptr<const DeepTables> uploaded_;
   DeviceBuffer<std::byte> orbit_;
+  DeviceBuffer<std::byte> excess_;
   DeviceBuffer<std::byte> skips_;
   DeviceBuffer<int> radii_;
 };

@@ -31,7 +31,9 @@ class Oracle {
       mpfr_add(y_, y_, im_, nearest);
       mpfr_sub(x_, a_, b_, nearest);
       mpfr_add(x_, x_, re_, nearest);
-      if (std::hypot(mpfr_get_d(x_, nearest), mpfr_get_d(y_, nearest)) > view_.escape_radius) return n;
+      if (std::hypot(mpfr_get_d(x_, nearest), mpfr_get_d(y_, nearest)) < 0.99 * view_.escape_radius) continue;
+      mpfr_fmma(a_, x_, x_, y_, y_, nearest);
+      if (mpfr_cmp_d(a_, view_.escape_radius * view_.escape_radius) > 0) return n;
     }
     return view_.iterations;
   }
