@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "deep/minibrot.h"
-#include "explorer/navigator.h"
 #include "render/pipeline.h"
 #include "render/precision_choice.h"
 #include "render/verify.h"
@@ -103,28 +102,14 @@ TEST_P(Deep, MatchesMpfrWhereTheCentresOrbitMeetsTheEscapeRadius) {
   }
 }
 
-TEST_P(Deep, SlowTheEdgeOfAMinibrotUsesItsPeriod) {
-  View view = minibrot_of(scene_view("kf-1e14", 21, 14));
+TEST_P(Deep, SlowTheCuspOfAMinibrotUsesItsPeriod) {
+  View view = at("-1.7500000008", "0", "1e10", 300'000);
+  view.width = 80;
   Progress progress;
-  const int period = deep::Reference(view, progress).length();
-  view.iterations *= 4;
-  // Closes in on the slowest pixel that escapes.
-  for (int round = 0; round < 3; ++round) {
-    Field field = counts(view, Precision::perturbed);
-    std::replace(field.count.begin(), field.count.end(), view.iterations, std::uint64_t{0});
-    const auto slowest =
-        static_cast<int>(std::max_element(field.count.begin(), field.count.end()) - field.count.begin());
-    explorer::Navigator navigator(view);
-    navigator.pan(10 - slowest % view.width, 7 - slowest / view.width);
-    navigator.zoom(8, {10.5, 7.5});
-    view = navigator.view();
-  }
-  // Then so far in that no other nucleus is in view, and the orbit runs to its escape.
-  view.zoom = (BigFloat(view.zoom, 64) * 1000.0).to_digits(6);
   const deep::Reference reference(view, progress);
   EXPECT_EQ(reference.ending(), deep::Reference::Ending::far_period);
-  EXPECT_EQ(reference.length(), period);
-  expect_exact(view, 23);
+  EXPECT_EQ(reference.length(), 3);
+  expect_exact(view, 79);
 }
 
 TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
