@@ -1,6 +1,7 @@
 #include "lab/evenodd.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
@@ -193,11 +194,13 @@ class Experiment {
          Variants{{"divergent", Form::divergent}, {"regrouped", Form::regrouped}}) {
       for (const int count : settings_.paths)
         add(by_paths, series, fmt::format("{} path{}", count, count == 1 ? "" : "s"), form,
-            {Condition::lane, count, settings_.length}, true);
+            {Condition::lane, count, settings_.length}, form == Form::divergent);
     }
     if (!lab_.gpu) return;  // the model sees no difference between short sides and long ones
     Table& by_length = lab_.report.add_table("length", "By the length of a side, chosen by random data",
                                              {ms, spread, predicted, instrumented});
+    lab_.report.legend.emplace_back(
+        "A counter takes about half a second to read, so the sweeps read it only for divergent paths.");
     by_length.charts = {{length, ms, true, true}};
     for (const int fmas : settings_.lengths) {
       for (const auto& [series, form] : Variants{{"divergent", Form::divergent},
