@@ -83,7 +83,7 @@ target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 target_compile_options(warpbrot PRIVATE -O1)
 target_compile_options(warpbrot_lab PRIVATE -O1)
 set_source_files_properties(lab/basics_add.cpp lab/basics_palette.cpp lab/basics_squares.cpp
-                            lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
+                            lab/evenodd.cpp lab/heatmap.cpp lab/kernel_model.cpp lab/warp_model.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(cli/command.cpp lab/lab.cpp PROPERTIES COMPILE_DEFINITIONS WARPBROT_VERSION="${PROJECT_VERSION}")
 
 target_sources(warpbrot PRIVATE cli/completion.cpp)

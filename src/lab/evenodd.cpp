@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <random>
 
 #include "core/memory.h"
@@ -93,7 +94,10 @@ class Experiment {
     if (is_classic(form)) return row;
     row.set(column::paths, branching.paths);
     row.set(column::length, branching.length);
-    const WarpSlots slots = predict(form, branching, in_);
+    // The length of a side does not enter the model, and most rows differ in nothing else.
+    const auto [known, is_new] = predictions_.try_emplace({form, branching.condition, branching.paths});
+    if (is_new) known->second = predict(form, branching, in_);
+    const WarpSlots& slots = known->second;
     row.set(column::predicted, slots.efficiency_pct());
     row.set(column::useful, slots.useful_pct());
     return row;
@@ -194,13 +198,11 @@ class Experiment {
          Variants{{"divergent", Form::divergent}, {"regrouped", Form::regrouped}}) {
       for (const int count : settings_.paths)
         add(by_paths, series, fmt::format("{} path{}", count, count == 1 ? "" : "s"), form,
-            {Condition::lane, count, settings_.length}, form == Form::divergent);
+            {Condition::lane, count, settings_.length}, true);
     }
     if (!lab_.gpu) return;  // the model sees no difference between short sides and long ones
     Table& by_length = lab_.report.add_table("length", "By the length of a side, chosen by random data",
                                              {ms, spread, predicted, instrumented});
-    lab_.report.legend.emplace_back(
-        "A counter takes about half a second to read, so the sweeps read it only for divergent paths.");
     by_length.charts = {{length, ms, true, true}};
     for (const int fmas : settings_.lengths) {
       for (const auto& [series, form] : Variants{{"divergent", Form::divergent},
@@ -215,6 +217,7 @@ class Experiment {
   const EvenOddSettings& settings_;
   std::vector<float> in_;
   std::vector<BranchRow> gpu_rows_;
+  std::map<std::tuple<Form, Condition, int>, WarpSlots> predictions_;
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "kernels/branches.h"
 #include "lab/evenodd.h"
 #include "lab/gpu_bench.h"
@@ -8,7 +10,7 @@ namespace {
 class DeviceArrays {
  public:
   DeviceArrays(std::span<const float> in, const gpu::Stream& stream)
-      : stream_(stream), in_(in.size()), out_(in.size()), order_(in.size() + 1) {
+      : stream_(stream), in_(in.size()), out_(in.size()), order_(in.size() + 1), fetched_(in.size()) {
     gpu::copy(in.data(), in_.data(), in.size(), stream);
     gpu::check(
         kernels::launch_partition(job({}, nullptr), order_.data(), nullptr, scratch_bytes_, stream.get()),
@@ -17,8 +19,10 @@ class DeviceArrays {
   }
 
   void poison() { gpu::fill_bytes(out_.data(), out_.size(), 0xff, stream_); }
-  [[nodiscard]] std::vector<float> results() const {
-    return gpu::download(out_.data(), out_.size(), stream_);
+  [[nodiscard]] bool results_are(const std::vector<float>& expected) const {
+    gpu::copy(out_.data(), fetched_.data(), out_.size(), stream_);
+    stream_.wait();
+    return std::memcmp(fetched_.data(), expected.data(), expected.size() * sizeof(float)) == 0;
   }
 
   cudaError_t launch(Form form, const Branching& branching, kernels::StepTally* tally) {
@@ -59,6 +63,7 @@ class DeviceArrays {
   gpu::DeviceBuffer<float> in_;
   gpu::DeviceBuffer<float> out_;
   gpu::DeviceBuffer<unsigned> order_;
+  gpu::PinnedBuffer<float> fetched_;
   gpu::DeviceBuffer<std::byte> scratch_;
   std::size_t scratch_bytes_ = 0;
 };
@@ -76,7 +81,7 @@ void measure_branches_on_gpu(Lab& lab, std::span<const float> in, const std::vec
                            gpu::check(arrays.launch(entry.form, entry.branching, tally),
                                       "launching a kernel");
                          },
-                     .correct = [&] { return arrays.results() == expected; },
+                     .correct = [&] { return arrays.results_are(expected); },
                      .instrumented = entry.form != Form::classic_if && entry.form != Form::classic_arithmetic,
                      .counters = entry.counters,
                      .useful_steps = static_cast<double>(in.size()) * entry.branching.length});
