@@ -13,8 +13,8 @@ namespace warpbrot::lab {
 namespace {
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
-constexpr std::array<std::string_view, 8> series_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                         "#e69f00", "#56b4e9", "#555555", "#b8a800"};
+constexpr std::array<std::string_view, 9> series_colours{
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#b8a800", "#7b3fa0"};
 
 struct Point {
   double x;

@@ -15,6 +15,9 @@ if(WARPBROT_WERROR)
 endif()
 if(WARPBROT_SANITIZE)
   list(APPEND host_flags -fsanitize=${WARPBROT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND host_flags -Wno-maybe-uninitialized)  # sanitizers make it misfire; the plain build keeps it
+  endif()
   target_link_options(warpbrot_flags INTERFACE -fsanitize=${WARPBROT_SANITIZE})
 endif()
 target_compile_options(warpbrot_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>"
