@@ -12,9 +12,9 @@
 #include "core/scenes.h"
 #include "core/text.h"
 #include "cpu/cpu_engine.h"
+#include "deep/footing.h"
 
 #if WARPBROT_HAS_CUDA
-#include "deep/footing.h"
 #include "gpu/device_field.h"
 #endif
 
