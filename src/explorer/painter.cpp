@@ -8,6 +8,7 @@
 #include "cpu/cpu_engine.h"
 #include "explorer/errand.h"
 #include "gpu/device.h"
+#include "lab/lab.h"
 #include "render/precision_choice.h"
 
 namespace warpbrot::explorer {
@@ -205,10 +206,9 @@ void Painter::paint(Studio& studio, Progress& progress) {
   }
   const Stage before = canvas.stage();
   if (studio.lens_is_due()) {
-    constexpr int multiprocessors_of_h100 = 132;
     studio.lens = std::make_shared<LensReading>(
         read_lens(canvas, *request.lens, studio.cpu, studio.gpu ? studio.gpu->engine.get() : nullptr,
-                  studio.gpu ? studio.gpu->multiprocessors : multiprocessors_of_h100, progress));
+                  studio.gpu ? studio.gpu->multiprocessors : lab::multiprocessors_of_h100, progress));
   } else if (!aims || before == Stage::sharpening) {
     // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
     canvas.work(studio.engine(), studio.method(), std::clamp(studio.since_request.ms() / 4, frame_ms, 150.0),

@@ -116,20 +116,17 @@ void Session::open(const Recipe& opened) {
   precision = opened.precision;
 }
 
+void Session::open_place(const Place& place) {
+  open(place.recipe);
+  for (const std::string& note : place.notes) say(note);
+}
+
 void Session::open_file(const std::string& path) {
-  attempt([&] {
-    const Place place = load_place(path, Size{navigator.view().width, navigator.view().height});
-    open(place.recipe);
-    for (const std::string& note : place.notes) say(note);
-  });
+  attempt([&] { open_place(load_place(path, Size{navigator.view().width, navigator.view().height})); });
 }
 
 void Session::paste(const std::string& text) {
-  attempt([&] {
-    const Place place = read_command_(text);
-    open(place.recipe);
-    for (const std::string& note : place.notes) say(note);
-  });
+  attempt([&] { open_place(read_command_(text)); });
 }
 
 void Session::undo() {

@@ -69,6 +69,7 @@ class Session {
   std::string profile_text;
 
  private:
+  void open_place(const Place& place);
   void attempt(const std::function<void()>& action);
   void start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work);
   [[nodiscard]] bool is_running(const std::string& label) const;

@@ -14,6 +14,9 @@ namespace warpbrot::lab {
 
 class GpuBench;
 
+// What the warp model assumes without a GPU.
+constexpr int multiprocessors_of_h100 = 132;
+
 struct LabOptions {
   EngineOptions engine;  // cpu: never start the GPU; cuda: no CPU rows, and no GPU is an error
   bool once = false;     // run each GPU kernel a single time, untimed, for an outside profiler
@@ -37,7 +40,9 @@ class Lab {
   [[nodiscard]] bool sweeps() const { return options.sweeps && !options.once; }
   [[nodiscard]] int threads() { return cpu.pool().size(); }
   // Of the GPU, or of an H100 if there is none, for the warp model.
-  [[nodiscard]] int multiprocessors() const { return device ? device->multiprocessors : 132; }
+  [[nodiscard]] int multiprocessors() const {
+    return device ? device->multiprocessors : multiprocessors_of_h100;
+  }
 
   // By the host's clock.
   void measure_on_cpu(Row& row, const Trial& trial, double budget_ms = 1000);

@@ -10,9 +10,9 @@ struct Shard {
   int index = 0;
   int count = 1;
 
-  // Runs of `run` items are dealt out forwards, then backwards, so that a steady rise in cost favours nobody.
-  [[nodiscard]] bool has(int item, int run = 1) const {
-    const int turn = item / run % (2 * count);
+  // Items are dealt out forwards, then backwards, so that a steady rise in cost favours nobody.
+  [[nodiscard]] bool has(int item) const {
+    const int turn = item % (2 * count);
     return (turn < count ? turn : 2 * count - 1 - turn) == index;
   }
 };
