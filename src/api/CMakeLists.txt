@@ -1,8 +1,7 @@
-# The warp model is compiled again here, so that a project that wants the library need not build the lab.
-add_library(warpbrot_library SHARED boundary.cpp draw.cpp settings.cpp warpbrot.cpp worker.cpp ../lab/warp_model.cpp)
+add_library(warpbrot_library SHARED boundary.cpp draw.cpp settings.cpp warpbrot.cpp worker.cpp)
 add_library(warpbrot::warpbrot ALIAS warpbrot_library)
 target_include_directories(warpbrot_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(warpbrot_library PRIVATE warpbrot_render)
+target_link_libraries(warpbrot_library PRIVATE warpbrot_io warpbrot_render warpbrot_simt)
 target_link_options(warpbrot_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed
   LINKER:-z,nodelete)  # the CUDA runtime inside it has threads that outlive a dlclose

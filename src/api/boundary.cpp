@@ -4,7 +4,7 @@
 #include <array>
 #include <new>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace warpbrot::api {
 namespace {

@@ -7,10 +7,11 @@
 #include <optional>
 #include <utility>
 
-#include "core/text.h"
-#include "cpu/thread_pool.h"
-#include "io/palette_file.h"
-#include "io/place.h"
+#include "base/text.h"
+#include "base/thread_pool.h"
+#include "io/locations/place.h"
+#include "io/locations/recipe_text.h"
+#include "io/palettes/palette_file.h"
 
 namespace warpbrot::api {
 namespace {
@@ -65,7 +66,7 @@ constexpr auto setters = std::to_array<Setter>({
            in.is_auto() ? std::nullopt : std::optional(named(kernel_table, in.text, in.name).kernel);
      }},
     {"shortcuts", [](Settings& to, Input in) { to.engine.shortcuts = in.truth(); }},
-    {"threads", [](Settings& to, Input in) { to.engine.threads = in.whole(1, cpu::max_threads); }},
+    {"threads", [](Settings& to, Input in) { to.engine.threads = in.whole(1, max_threads); }},
     {"device", [](Settings& to, Input in) { to.engine.device = in.whole(0, 1023); }},
 });
 

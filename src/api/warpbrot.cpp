@@ -10,8 +10,8 @@
 #include "api/boundary.h"
 #include "api/draw.h"
 #include "api/worker.h"
-#include "lab/warp_model.h"
 #include "render/array_add.h"
+#include "simt/warp_model.h"
 
 struct warpbrot_settings : warpbrot::api::Settings {};
 
@@ -134,7 +134,7 @@ warpbrot_status warpbrot_predict_warp_efficiency(const uint64_t* work, size_t le
   return guarded([&] {
     require_array(work, length, "work");
     require(percent, "percent");
-    *percent = lab::predict_loop({work, length}).efficiency_pct();
+    *percent = simt::predict_loop({work, length}).efficiency_pct();
     return "";
   });
 }

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "core/progress.h"
+#include "base/progress.h"
 #include "warpbrot/warpbrot.h"
 
 namespace warpbrot::api {

@@ -2,16 +2,16 @@
 
 #include <optional>
 
+#include "base/output_set.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/work_flags.h"
-#include "core/stopwatch.h"
-#include "core/text.h"
-#include "io/output_set.h"
-#include "io/video_encoder.h"
-#include "lab/facts.h"
-#include "render/film.h"
+#include "io/video/video_encoder.h"
+#include "jobs/film.h"
+#include "lab/bench/facts.h"
 
 namespace warpbrot::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/report_flags.h"
-#include "lab/basics.h"
+#include "lab/experiments/basics/basics.h"
 
 namespace warpbrot::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/text.h"
+#include "base/text.h"
 
 namespace warpbrot::cli {
 namespace {

@@ -4,12 +4,12 @@
 #include <memory>
 #include <span>
 
+#include "base/text.h"
 #include "cli/console.h"
-#include "colour/palette.h"
-#include "core/kernel.h"
-#include "core/precision.h"
-#include "core/scenes.h"
-#include "core/text.h"
+#include "model/kernel.h"
+#include "model/palette.h"
+#include "model/precision.h"
+#include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "core/stopwatch.h"
-#include "core/text.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 
 namespace warpbrot::cli {
 namespace {

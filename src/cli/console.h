@@ -7,7 +7,7 @@
 #include <string_view>
 #include <thread>
 
-#include "core/progress.h"
+#include "base/progress.h"
 
 namespace warpbrot::cli {
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include "base/output_set.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "explorer/explorer.h"
-#include "io/output_set.h"
-#include "lab/doctor.h"
+#include "lab/experiments/doctor/doctor.h"
 
 namespace warpbrot::cli {
 namespace {

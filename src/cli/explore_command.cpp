@@ -1,11 +1,11 @@
+#include "base/output_set.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "explorer/explorer.h"
-#include "io/bookmarks.h"
-#include "io/command_text.h"
-#include "io/output_set.h"
-#include "io/text_file.h"
+#include "io/locations/bookmarks.h"
+#include "io/locations/command_text.h"
 
 namespace warpbrot::cli {
 namespace {

@@ -5,12 +5,13 @@
 
 #include <optional>
 
+#include "base/text.h"
+#include "base/thread_pool.h"
 #include "cli/console.h"
-#include "core/scenes.h"
-#include "core/text.h"
-#include "cpu/thread_pool.h"
-#include "io/palette_file.h"
-#include "io/place.h"
+#include "io/locations/place.h"
+#include "io/locations/recipe_text.h"
+#include "io/palettes/palette_file.h"
+#include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {
@@ -105,7 +106,7 @@ EngineOptions EngineFlags::read() const {
   EngineOptions options;
   if (backend) options.backend = parse_backend(*backend);
   if (kernel) options.kernel = named(kernel_table, *kernel, "kernel").kernel;
-  if (threads) options.threads = static_cast<int>(parse_whole(*threads, "--threads", 1, cpu::max_threads));
+  if (threads) options.threads = static_cast<int>(parse_whole(*threads, "--threads", 1, max_threads));
   if (device) options.device = static_cast<int>(parse_whole(*device, "--device", 0, 1023));
   options.shortcuts = !no_shortcuts;
   static_cast<void>(options.required_backend());  // refuses a contradiction before any work

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "cli/command.h"
-#include "io/place.h"
-#include "io/recipe.h"
+#include "io/locations/place.h"
+#include "model/recipe.h"
 #include "render/plan.h"
 
 namespace warpbrot::cli {

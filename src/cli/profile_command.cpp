@@ -3,15 +3,15 @@
 
 #include <memory>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/report_flags.h"
-#include "core/text.h"
-#include "io/png_writer.h"
-#include "lab/custom.h"
-#include "lab/evenodd.h"
-#include "lab/heatmap.h"
-#include "lab/mandelbrot.h"
+#include "io/images/png_writer.h"
+#include "lab/experiments/custom/custom.h"
+#include "lab/experiments/evenodd/evenodd.h"
+#include "lab/experiments/mandelbrot/mandelbrot.h"
+#include "lab/report/heatmap.h"
 #include "render/pipeline.h"
 
 namespace warpbrot::cli {

@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "base/output_set.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/render_job.h"
-#include "core/text.h"
-#include "io/output_set.h"
 
 namespace warpbrot::cli {
 namespace {

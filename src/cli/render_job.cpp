@@ -4,15 +4,16 @@
 
 #include <optional>
 
+#include "base/stopwatch.h"
+#include "base/text.h"
 #include "cli/console.h"
-#include "core/stopwatch.h"
-#include "core/text.h"
 #include "deep/minibrot.h"
-#include "io/location_output.h"
-#include "io/npy_writer.h"
-#include "io/png_writer.h"
+#include "io/images/npy_writer.h"
+#include "io/images/png_writer.h"
+#include "io/locations/location_output.h"
+#include "io/locations/recipe_text.h"
+#include "jobs/poster.h"
 #include "render/pipeline.h"
-#include "render/poster.h"
 #include "render/verify.h"
 
 namespace warpbrot::cli {

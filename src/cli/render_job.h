@@ -5,7 +5,7 @@
 
 #include "cli/flags.h"
 #include "cli/work_flags.h"
-#include "lab/facts.h"
+#include "lab/bench/facts.h"
 
 namespace warpbrot::cli {
 

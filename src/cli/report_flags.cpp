@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/console.h"
-#include "core/text.h"
 
 namespace warpbrot::cli {
 

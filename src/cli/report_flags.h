@@ -3,9 +3,9 @@
 
 #include <functional>
 
+#include "base/output_set.h"
 #include "cli/flags.h"
-#include "io/output_set.h"
-#include "lab/lab.h"
+#include "lab/bench/lab.h"
 
 namespace warpbrot::cli {
 

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "cli/command.h"
-#include "io/work_folder.h"
+#include "jobs/shard.h"
+#include "jobs/work_folder.h"
 #include "render/plan.h"
-#include "render/shard.h"
 
 namespace warpbrot::cli {
 

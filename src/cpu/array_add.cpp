@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/tiling.h"
+#include "base/tiling.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/array_add.cpp"

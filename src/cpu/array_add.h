@@ -1,7 +1,7 @@
 // C = A + B on a CPU. `sum` may be `a` or `b`.
 #pragma once
 
-#include "cpu/thread_pool.h"
+#include "base/thread_pool.h"
 
 namespace warpbrot::cpu {
 

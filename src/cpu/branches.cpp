@@ -1,6 +1,6 @@
 #include "cpu/branches.h"
 
-#include "core/classic_parity.h"
+#include "workloads/classic_parity.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/branches.cpp"

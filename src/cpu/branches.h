@@ -1,7 +1,7 @@
 // The even/odd experiment's function on a CPU.
 #pragma once
 
-#include "core/sides.h"
+#include "workloads/sides.h"
 
 namespace warpbrot::cpu {
 

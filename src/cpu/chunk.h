@@ -4,7 +4,7 @@
 #include <array>
 #include <memory>
 
-#include "core/engine.h"
+#include "model/engine.h"
 
 namespace warpbrot::cpu {
 

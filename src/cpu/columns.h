@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "core/wide.h"
+#include "numbers/wide.h"
 
 namespace warpbrot::cpu {
 

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "core/stopwatch.h"
-#include "core/tiling.h"
+#include "base/stopwatch.h"
+#include "base/tiling.h"
 #include "cpu/processor.h"
 #include "cpu/shading.h"
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "core/engine.h"
-#include "cpu/thread_pool.h"
+#include "base/thread_pool.h"
+#include "model/engine.h"
 
 namespace warpbrot::cpu {
 

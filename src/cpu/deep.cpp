@@ -3,17 +3,17 @@
 // `scalar` takes one pixel at a time. `simd` moves a packet of neighbours along the reference together: it
 // serves the lowest index that any of them is at, so every load from the tables is one value for all lanes,
 // never a gather. A pixel that skips ahead waits there, and one that starts again waits for the next lap.
-// Its loops are core/perturbation.h itself, compiled and vectorised for each of Highway's targets.
+// Its loops are fractal/perturbation.h itself, compiled and vectorised for each of Highway's targets.
 //
 // Wins: while neighbours take the same turns, which is most of the time. Loses: where each takes its own.
 #include <algorithm>
 #include <climits>
 #include <utility>
 
-#include "core/perturbation.h"
-#include "core/tiling.h"
+#include "base/tiling.h"
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
+#include "fractal/perturbation.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/deep.cpp"

@@ -4,9 +4,9 @@
 // f64 draws.
 #include <algorithm>
 
-#include "core/escape.h"
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
+#include "fractal/escape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/pairs.cpp"

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "core/text.h"
+#include "base/text.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/processor.cpp"

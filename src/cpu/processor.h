@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/precision.h"
+#include "model/precision.h"
 
 namespace warpbrot::cpu {
 

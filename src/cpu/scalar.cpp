@@ -2,8 +2,8 @@
 //
 // Wins: only in clarity. Loses: each step waits for the one before, so most of the core is idle.
 // It is compiled for each instruction set only so that fma() is an instruction and not a call.
-#include "core/escape.h"
 #include "cpu/chunk.h"
+#include "fractal/escape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/scalar.cpp"

@@ -1,4 +1,4 @@
-// Plain loops over core/shade.h, compiled for each instruction set so that the compiler vectorises them.
+// Plain loops over fractal/shade.h, compiled for each instruction set so that the compiler vectorises them.
 #include "cpu/shading.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "colour/colours.h"
 #include "cpu/chunk.h"
 
 namespace warpbrot::cpu {

@@ -6,9 +6,9 @@
 #include <limits>
 #include <new>
 
-#include "core/escape.h"
-#include "core/tiling.h"
+#include "base/tiling.h"
 #include "cpu/chunk.h"
+#include "fractal/escape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd.cpp"
@@ -107,7 +107,7 @@ class Batch {
     }
   };
 
-  // Orbit, stepped and squared_length of core/orbit.h, a vector at a time.
+  // Orbit, stepped and squared_length of fractal/orbit.h, a vector at a time.
   struct Z {
     V x, y, dx, dy;
   };
@@ -282,7 +282,7 @@ class Batch {
     return kept;
   }
 
-  // record() of core/escape.h, as loops that the compiler vectorises.
+  // record() of fractal/escape.h, as loops that the compiler vectorises.
   void write_field(const FieldSpan& field, int samples) const {
     const Sampler<T> sampler = sampler_;
     std::copy_n(count_.data(), samples, field.count);

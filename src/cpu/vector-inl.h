@@ -10,7 +10,7 @@
 
 #include <array>
 
-#include "core/portable.h"
+#include "numbers/portable.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {

@@ -1,8 +1,8 @@
 // z -> z^2 + c in MPFR, and the way from there to Wide numbers.
 #pragma once
 
-#include "core/big_float.h"
-#include "core/wide.h"
+#include "numbers/big_float.h"
+#include "numbers/wide.h"
 
 namespace warpbrot::deep {
 

@@ -1,8 +1,8 @@
 // Finds a small copy of the set near a view's centre.
 #pragma once
 
-#include "core/progress.h"
-#include "core/view.h"
+#include "base/progress.h"
+#include "model/view.h"
 
 namespace warpbrot::deep {
 

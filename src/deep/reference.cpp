@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 namespace warpbrot::deep {
 namespace {

@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
-#include "core/geometry.h"
-#include "core/progress.h"
+#include "base/progress.h"
 #include "deep/big_orbit.h"
+#include "model/geometry.h"
 
 namespace warpbrot::deep {
 

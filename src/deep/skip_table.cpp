@@ -5,7 +5,7 @@
 #include <cstring>
 #include <map>
 
-#include "core/tiling.h"
+#include "base/tiling.h"
 
 namespace warpbrot::deep {
 namespace {

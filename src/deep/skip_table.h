@@ -1,9 +1,9 @@
 // Bivariate linear approximation: which runs of the reference are linear, and for how large a z.
 #pragma once
 
-#include "core/deep_tables.h"
-#include "core/precision.h"
 #include "deep/reference.h"
+#include "fractal/deep_tables.h"
+#include "model/precision.h"
 
 namespace warpbrot::deep {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "core/memory.h"
-#include "core/tiling.h"
+#include "base/memory.h"
+#include "base/tiling.h"
 #include "cpu/shading.h"
 #include "explorer/resample.h"
 
@@ -47,7 +47,7 @@ void fit(Field& field, const View& view) {
 
 }  // namespace
 
-void Canvas::aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool, Progress& progress) {
+void Canvas::aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Progress& progress) {
   std::optional<PixelOffset> moved;
   if (picture_.width > 0 && precision == footing_.precision() && recipe.samples == recipe_.samples)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
@@ -275,7 +275,7 @@ void Canvas::paint_blocks(const Task& task) {
   }
 }
 
-void Canvas::recolour(cpu::ThreadPool& pool) {
+void Canvas::recolour(ThreadPool& pool) {
   const Shader shading = shader();
   pool.for_each(picture_.height, [&](std::size_t row, int /*worker*/) {
     const auto y = static_cast<int>(row);

@@ -1,12 +1,13 @@
 // A picture that sharpens a piece at a time, and keeps what it can when the recipe changes.
 #pragma once
 
-#include "core/image.h"
-#include "cpu/thread_pool.h"
+#include "base/thread_pool.h"
+#include "colour/colours.h"
 #include "deep/footing.h"
 #include "explorer/limit_follower.h"
 #include "explorer/worklist.h"
-#include "io/recipe.h"
+#include "model/image.h"
+#include "model/recipe.h"
 
 namespace warpbrot::explorer {
 
@@ -17,7 +18,7 @@ class Canvas {
  public:
   // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
   // picture scaled into place.
-  void aim(const Recipe& recipe, Precision precision, cpu::ThreadPool& pool, Progress& progress);
+  void aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Progress& progress);
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
@@ -44,7 +45,7 @@ class Canvas {
   void pan(int right, int down);
   void schedule(const Area& area);
   void finish_afresh();
-  void recolour(cpu::ThreadPool& pool);
+  void recolour(ThreadPool& pool);
   StageTimes sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress);
   StageTimes finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress);
   void paint_blocks(const Task& task);

@@ -7,7 +7,7 @@
 #include <functional>
 #include <future>
 
-#include "core/progress.h"
+#include "base/progress.h"
 
 namespace warpbrot::explorer {
 

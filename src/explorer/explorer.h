@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "io/output_file.h"
-#include "io/place.h"
+#include "base/output_file.h"
+#include "io/locations/place.h"
 #include "render/plan.h"
 
 namespace warpbrot::explorer {

@@ -1,8 +1,8 @@
 #include "explorer/lens.h"
 
-#include "lab/heatmap.h"
-#include "lab/kernel_model.h"
+#include "lab/report/heatmap.h"
 #include "render/pipeline.h"
+#include "simt/kernel_model.h"
 
 namespace warpbrot::explorer {
 
@@ -14,7 +14,7 @@ LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine
   const Kernel kernel =
       is_perturbed(precision) && !info(settings.kernel).has_deep_form ? Kernel::divergent : settings.kernel;
   if (is_perturbed(precision)) {
-    reading.counts = lab::turns_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
+    reading.counts = simt::turns_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
     reading.most_steps = *std::max_element(reading.counts.count.begin(), reading.counts.count.end());
   } else {
     reading.counts = Field(view.width, view.height, Detail::counts);
@@ -29,7 +29,7 @@ LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine
                                ? info(Kernel::refill).block
                                : BlockShape{settings.warp.width, 4 * settings.warp.height};
   const Method method{precision, kernel, is_perturbed(precision), block};
-  reading.slots = lab::predict_kernel(method, block, canvas.grid(), reading.counts, multiprocessors);
+  reading.slots = simt::predict_kernel(method, block, canvas.grid(), reading.counts, multiprocessors);
   if (gpu == nullptr) return reading;
   const auto timed = [&] {
     return gpu->run({method, whole(view), {{canvas.grid(), {}}}, std::nullopt}, progress).iterate_ms;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "explorer/canvas.h"
-#include "lab/warp_model.h"
+#include "simt/warp_model.h"
 
 namespace warpbrot::explorer {
 
@@ -21,7 +21,7 @@ struct LensReading {
   Image picture;
   Field counts;  // at depth, each pixel's steps and skips
   std::uint64_t most_steps;
-  lab::WarpSlots slots;      // the model of the chosen kernel
+  simt::WarpSlots slots;     // the model of the chosen kernel
   std::optional<double> ms;  // measured, if there is a GPU
 };
 

@@ -3,8 +3,8 @@
 
 #include "explorer/panels.h"
 #include "explorer/widgets.h"
-#include "lab/heatmap.h"
-#include "lab/mandelbrot.h"
+#include "lab/experiments/mandelbrot/mandelbrot.h"
+#include "lab/report/heatmap.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -84,7 +84,7 @@ void lane_tooltip(const Session& session, double scale) {
   const BlockShape shape = reading.settings.warp;
   const auto x = static_cast<int>(at.x);
   const auto y = static_cast<int>(at.y);
-  const lab::Warp warp = lab::warp_at(view.width, view.height, shape, x, y);
+  const simt::Warp warp = simt::warp_at(view.width, view.height, shape, x, y);
   const auto steps = [&](int lane) { return reading.counts.count[warp.pixels[lane]]; };
   const bool to_limit = reading.settings.kernel == Kernel::branchless;
   std::uint64_t longest = to_limit ? reading.most_steps : 1;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/geometry.h"
+#include "model/geometry.h"
 
 namespace warpbrot::explorer {
 

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "core/geometry.h"
+#include "model/geometry.h"
 
 namespace warpbrot::explorer {
 

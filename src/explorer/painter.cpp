@@ -8,7 +8,7 @@
 #include "cpu/cpu_engine.h"
 #include "explorer/errand.h"
 #include "gpu/device.h"
-#include "lab/lab.h"
+#include "lab/bench/lab.h"
 #include "render/precision_choice.h"
 
 namespace warpbrot::explorer {

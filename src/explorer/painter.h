@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "core/stopwatch.h"
+#include "base/stopwatch.h"
 #include "explorer/lens.h"
 #include "render/plan.h"
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
-#include "core/scenes.h"
 #include "explorer/widgets.h"
-#include "io/command_text.h"
+#include "io/locations/command_text.h"
+#include "model/scenes.h"
 
 namespace warpbrot::explorer {
 namespace {

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <utility>
 
-#include "io/command_text.h"
-#include "io/png_writer.h"
+#include "io/images/png_writer.h"
+#include "io/locations/command_text.h"
 
 namespace warpbrot::explorer {
 namespace {

@@ -7,7 +7,7 @@
 #include "explorer/script.h"
 #include "explorer/session.h"
 #include "explorer/window.h"
-#include "lab/facts.h"
+#include "lab/bench/facts.h"
 
 namespace warpbrot::explorer {
 

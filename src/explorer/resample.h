@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/geometry.h"
+#include "model/geometry.h"
 
 namespace warpbrot::explorer {
 

@@ -5,10 +5,10 @@
 #include <array>
 #include <utility>
 
-#include "core/text.h"
-#include "io/command_text.h"
-#include "io/place.h"
-#include "io/text_file.h"
+#include "base/text.h"
+#include "base/text_file.h"
+#include "io/locations/command_text.h"
+#include "io/locations/place.h"
 
 namespace warpbrot::explorer {
 namespace {

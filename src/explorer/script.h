@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/view.h"
+#include "model/view.h"
 
 namespace warpbrot::explorer {
 

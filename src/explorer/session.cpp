@@ -4,12 +4,13 @@
 
 #include <optional>
 
-#include "core/text.h"
+#include "base/output_file.h"
+#include "base/text.h"
 #include "deep/minibrot.h"
-#include "io/output_file.h"
-#include "io/png_writer.h"
-#include "lab/mandelbrot.h"
-#include "render/poster.h"
+#include "io/images/png_writer.h"
+#include "io/locations/recipe_text.h"
+#include "jobs/poster.h"
+#include "lab/experiments/mandelbrot/mandelbrot.h"
 
 namespace warpbrot::explorer {
 namespace {

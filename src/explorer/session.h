@@ -9,7 +9,7 @@
 #include "explorer/explorer.h"
 #include "explorer/gestures.h"
 #include "explorer/painter.h"
-#include "io/bookmarks.h"
+#include "io/locations/bookmarks.h"
 
 namespace warpbrot::explorer {
 

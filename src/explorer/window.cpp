@@ -5,7 +5,7 @@
 
 #include "explorer/imgui_input.h"
 #include "explorer/resample.h"
-#include "lab/heatmap.h"
+#include "lab/report/heatmap.h"
 
 namespace warpbrot::explorer {
 namespace {

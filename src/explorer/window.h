@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "core/image.h"
-#include "core/view.h"
 #include "explorer/painter.h"
+#include "model/image.h"
+#include "model/view.h"
 
 namespace warpbrot::explorer {
 

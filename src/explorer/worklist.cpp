@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/tiling.h"
+#include "base/tiling.h"
 
 namespace warpbrot::explorer {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/sampler.h"
+#include "fractal/sampler.h"
 
 namespace warpbrot::explorer {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/device.h"
-#include "kernels/basics.h"
+#include "kernels/basics/basics.h"
 
 namespace warpbrot::gpu {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "gpu/device.h"
 
 namespace warpbrot::gpu {

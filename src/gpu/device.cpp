@@ -1,7 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/check.h"
-#include "kernels/measuring.h"
+#include "kernels/measuring/measuring.h"
 
 namespace warpbrot::gpu {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "core/engine.h"
+#include "model/engine.h"
 
 namespace warpbrot::gpu {
 

@@ -1,8 +1,8 @@
 // A field in device memory, reused from one tile to the next.
 #pragma once
 
-#include "core/field.h"
-#include "core/sampler.h"
+#include "fractal/field.h"
+#include "fractal/sampler.h"
 #include "gpu/buffer.h"
 
 namespace warpbrot::gpu {

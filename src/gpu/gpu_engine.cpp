@@ -1,8 +1,8 @@
 // The GPU back end: iterates and colours tile by tile, and downloads only what was asked for.
-#include "core/tiling.h"
+#include "base/tiling.h"
 #include "gpu/device_field.h"
 #include "gpu/pass_runner.h"
-#include "kernels/colour.h"
+#include "kernels/colour/colour.h"
 
 namespace warpbrot::gpu {
 namespace {

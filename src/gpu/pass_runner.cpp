@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/tiling.h"
+#include "base/tiling.h"
 
 namespace warpbrot::gpu {
 namespace {

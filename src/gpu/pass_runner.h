@@ -7,7 +7,7 @@
 #include "gpu/buffer.h"
 #include "gpu/device.h"
 #include "gpu/schedule.h"
-#include "kernels/mandelbrot.h"
+#include "kernels/escape/pass.h"
 
 namespace warpbrot::gpu {
 

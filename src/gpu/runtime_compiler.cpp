@@ -7,7 +7,7 @@
 #include <array>
 #include <memory>
 
-#include "core/text.h"
+#include "base/text.h"
 #include "gpu/shared_library.h"
 
 #define WARPBROT_NVRTC(function) WARPBROT_FUNCTION(nvrtc(), function)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/tiling.h"
+#include "base/tiling.h"
 
 namespace warpbrot::gpu {
 

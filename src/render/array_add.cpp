@@ -14,7 +14,7 @@ void add_arrays(std::span<const float> a, std::span<const float> b, std::span<fl
     if constexpr (gpu::built_with_cuda) gpu::add_host_arrays(a.data(), b.data(), sum.data(), sum.size());
     return;
   }
-  cpu::ThreadPool pool(sum.size() < worth_threads ? 1 : options.threads);
+  ThreadPool pool(sum.size() < worth_threads ? 1 : options.threads);
   cpu::add_threaded(a.data(), b.data(), sum.data(), sum.size(), pool);
 }
 

@@ -1,6 +1,6 @@
 #include "render/pipeline.h"
 
-#include "core/geometry.h"
+#include "model/geometry.h"
 
 namespace warpbrot {
 

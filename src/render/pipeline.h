@@ -1,10 +1,11 @@
 // Recipe to pixels. Any patch of the image gives the same pixels as it has in the whole.
 #pragma once
 
-#include "core/engine.h"
-#include "core/image.h"
+#include "colour/colours.h"
 #include "deep/footing.h"
-#include "io/recipe.h"
+#include "model/engine.h"
+#include "model/image.h"
+#include "model/recipe.h"
 
 namespace warpbrot {
 

@@ -4,8 +4,8 @@
 
 #include <future>
 
-#include "core/stopwatch.h"
-#include "core/text.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 #include "cpu/cpu_engine.h"
 #include "cpu/processor.h"
 #include "gpu/device.h"

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/engine.h"
 #include "deep/footing.h"
-#include "io/recipe.h"
+#include "model/engine.h"
+#include "model/recipe.h"
 
 namespace warpbrot {
 

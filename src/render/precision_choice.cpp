@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/geometry.h"
+#include "model/geometry.h"
 
 namespace warpbrot {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "core/precision.h"
-#include "core/view.h"
+#include "model/precision.h"
+#include "model/view.h"
 
 namespace warpbrot {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <future>
 
-#include "core/geometry.h"
-#include "core/stopwatch.h"
-#include "core/tiling.h"
+#include "base/stopwatch.h"
+#include "base/tiling.h"
+#include "model/geometry.h"
 
 namespace warpbrot {
 namespace {

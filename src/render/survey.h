@@ -1,10 +1,10 @@
 // Cheap looks at a view before rendering it, from a sparse sample of its pixels.
 #pragma once
 
-#include "core/engine.h"
-#include "core/view.h"
 #include "cpu/cpu_engine.h"
 #include "deep/footing.h"
+#include "model/engine.h"
+#include "model/view.h"
 
 namespace warpbrot {
 

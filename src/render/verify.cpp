@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "cpu/thread_pool.h"
+#include "base/thread_pool.h"
 #include "render/pipeline.h"
 
 namespace warpbrot {
@@ -49,7 +49,7 @@ Verification verify_pixels(const View& view, const Plan& plan, int pixels, int t
   std::atomic<int> equal = 0;
   std::atomic<int> chaotic = 0;
   progress.begin(samples.size());
-  cpu::ThreadPool(threads).for_each(samples.size(), [&](std::size_t index, int /*worker*/) {
+  ThreadPool(threads).for_each(samples.size(), [&](std::size_t index, int /*worker*/) {
     constexpr double nudge = 1.0 / 256;
     constexpr std::array<PixelOffset, 4> nudges{{{nudge, 0}, {-nudge, 0}, {0, nudge}, {0, -nudge}}};
     const PixelOffset at = samples[index].first;

@@ -1,6 +1,6 @@
 # A program of its own, so that it is quick to build under ThreadSanitizer. The static layers are its reference.
 add_executable(warpbrot_api_tests api_test.cpp ../support/engines.cpp)
-target_link_libraries(warpbrot_api_tests PRIVATE warpbrot::warpbrot warpbrot_render GTest::gmock_main)
+target_link_libraries(warpbrot_api_tests PRIVATE warpbrot::warpbrot warpbrot_io warpbrot_render GTest::gmock_main)
 target_compile_options(warpbrot_api_tests PRIVATE -O0)
 gtest_discover_tests(warpbrot_api_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
@@ -28,7 +28,7 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 script_test(Library.ExportsOnlyItsHeader ${here}/exports.sh $<TARGET_FILE:warpbrot_library>)
 script_test(Library.ExampleInC ${here}/c_example.sh $<TARGET_FILE:warpbrot_example>)
 foreach(shell bash zsh fish)
-  script_test(Completion.${shell} ${here}/completion.sh ${shell} $<TARGET_FILE:warpbrot>)
+  script_test(Completion.${shell} ${here}/../cli/completion.sh ${shell} $<TARGET_FILE:warpbrot>)
 endforeach()
 
 if(WARPBROT_SANITIZE)

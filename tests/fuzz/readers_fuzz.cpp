@@ -4,11 +4,12 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "core/text.h"
-#include "io/f3_toml.h"
-#include "io/kfr.h"
-#include "io/palette_file.h"
-#include "io/xpf.h"
+#include "base/text.h"
+#include "io/locations/f3_toml.h"
+#include "io/locations/kfr.h"
+#include "io/locations/recipe_text.h"
+#include "io/locations/xpf.h"
+#include "io/palettes/palette_file.h"
 
 namespace warpbrot {
 namespace {

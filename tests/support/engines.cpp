@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "core/geometry.h"
-#include "core/scenes.h"
-#include "core/text.h"
+#include "base/text.h"
 #include "cpu/cpu_engine.h"
 #include "deep/footing.h"
+#include "model/geometry.h"
+#include "model/scenes.h"
 
 #if WARPBROT_HAS_CUDA
 #include "gpu/device_field.h"

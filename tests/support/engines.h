@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.h"
-#include "core/view.h"
 #include "gpu/device.h"
+#include "model/image.h"
+#include "model/view.h"
 
 #if WARPBROT_HAS_CUDA
 #include "gpu/pass_runner.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.h"
+#include "model/image.h"
 
 namespace warpbrot::test {
 

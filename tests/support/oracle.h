@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "core/portable.h"
-#include "core/view.h"
+#include "model/view.h"
+#include "numbers/portable.h"
 
 namespace warpbrot::test {
 

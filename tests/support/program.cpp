@@ -15,7 +15,7 @@
 #include <system_error>
 #include <utility>
 
-#include "core/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace warpbrot::test {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "tests/support/engines.h"
 
 // Skips the test where there is no GPU, or fails it under WARPBROT_REQUIRE_GPU=1. A test that uses this

@@ -1,4 +1,4 @@
-# Writes a C++ file that holds the text of sources which are compiled at run time (see lab/embedded.h).
+# Writes a C++ file that holds the text of sources which are compiled at run time (see lab/bench/embedded.h).
 function(warpbrot_embed output)
   set(entries "")
   foreach(path IN LISTS ARGN)
@@ -8,7 +8,7 @@ function(warpbrot_embed output)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "lab/embedded.h"
+#include "lab/bench/embedded.h"
 const std::vector<warpbrot::gpu::SourceFile>& warpbrot::lab::embedded_sources() {
   static const std::vector<gpu::SourceFile> sources{@entries@};
   return sources;

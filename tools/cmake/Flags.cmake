@@ -24,9 +24,12 @@ target_compile_options(warpbrot_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${hos
                                                 "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 target_compile_definitions(warpbrot_flags INTERFACE WARPBROT_HAS_CUDA=$<BOOL:${WARPBROT_HAS_CUDA}>)
 
-# One static library for each layer: warpbrot_layer(NAME SOURCES ... USES ...).
+# One static library for each layer: warpbrot_layer(NAME SOURCES ... [CUDA_SOURCES ...] USES ...).
 function(warpbrot_layer name)
-  cmake_parse_arguments(layer "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(layer "" "" "SOURCES;CUDA_SOURCES;USES" ${ARGN})
+  if(WARPBROT_HAS_CUDA)
+    list(APPEND layer_SOURCES ${layer_CUDA_SOURCES})
+  endif()
   list(TRANSFORM layer_SOURCES PREPEND ${name}/)
   add_library(warpbrot_${name} STATIC ${layer_SOURCES})
   target_link_libraries(warpbrot_${name} PUBLIC warpbrot_flags ${layer_USES})

@@ -1,0 +1,39 @@
+// C = A + B: one addition for twelve bytes, so memory alone sets the speed. Each thread moves 16 bytes at a
+// time, which keeps enough loads in flight to fill the bus.
+//
+// Wins: when the arrays are on the GPU already. Loses: when they must cross PCIe, which is slower than the
+// CPU's own memory.
+#include "kernels/basics/basics.h"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/threads.cuh"
+
+namespace warpbrot::kernels {
+
+__global__ void add(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ sum,
+                    std::size_t count) {
+  const std::size_t first = 4 * global_thread();
+  if (first + 4 <= count) {
+    const float4 x = *reinterpret_cast<const float4*>(a + first);
+    const float4 y = *reinterpret_cast<const float4*>(b + first);
+    *reinterpret_cast<float4*>(sum + first) = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
+  } else {
+    for (std::size_t i = first; i < count; ++i) sum[i] = a[i] + b[i];
+  }
+}
+
+cudaError_t launch_add(const float* a, const float* b, float* sum, std::size_t count, cudaStream_t stream) {
+  return launch(add, thread_each(divide_up<std::size_t>(count, 4)), stream, a, b, sum, count);
+}
+
+// The kernel is right and the launch is wrong. Nothing reports an error, and it is very fast.
+__global__ void add_one_each(const float* a, const float* b, float* sum, std::size_t count) {
+  const std::size_t i = global_thread();
+  if (i < count) sum[i] = a[i] + b[i];
+}
+
+cudaError_t launch_add_in_one_block(const float* a, const float* b, float* sum, std::size_t count,
+                                    cudaStream_t stream) {
+  return launch(add_one_each, {dim3(1), dim3(slip_threads)}, stream, a, b, sum, count);
+}
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,33 @@
+// Colouring where the field already is means that 3 bytes a pixel cross the bus, not 20 a sample.
+#include "kernels/colour/colour.h"
+#include "kernels/common/launch.cuh"
+
+namespace warpbrot::kernels {
+
+__global__ void colour(const ColourLayer job) {
+  const std::size_t at = global_thread();
+  if (at >= job.pixels) return;
+
+  const FieldSpan& field = job.field;
+  const bool has_distance = field.distance_x != nullptr;
+  LinearRgb light = shade(job.shader, field.count[at], field.fraction[at],
+                          has_distance ? field.distance_x[at] : 0, has_distance ? field.distance_y[at] : 0);
+  if (job.layer > 0) {
+    const LinearRgb before = job.sum[at];
+    light = {before.red + light.red, before.green + light.green, before.blue + light.blue};
+  }
+  if (job.layer + 1 < job.layers) {
+    job.sum[at] = light;
+    return;
+  }
+  const float share = 1.0F / static_cast<float>(job.layers);
+  job.rgb[3 * at] = encode_srgb(light.red * share);
+  job.rgb[3 * at + 1] = encode_srgb(light.green * share);
+  job.rgb[3 * at + 2] = encode_srgb(light.blue * share);
+}
+
+cudaError_t launch_colour(const ColourLayer& layer, cudaStream_t stream) {
+  return launch(colour, thread_each(layer.pixels), stream, layer);
+}
+
+}  // namespace warpbrot::kernels

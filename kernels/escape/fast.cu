@@ -1,0 +1,126 @@
+// `unrolled` in passes. Each pass packs its unfinished pixels into a queue, so the next starts with full
+// warps, dealt evenly over the GPU. On top of that come a cheaper step (fast_step.cuh) and shortcuts
+// that prove a pixel interior.
+//
+// Wins: nearly everywhere, and most where long orbits are scattered among short ones.
+// Loses: each pass costs a few microseconds, which shows on thumbnails.
+#include "kernels/escape/fast_step.cuh"
+#include "kernels/escape/loops.cuh"
+
+// With registers to spare, ptxas copies y to a new pair before doubling it, which costs a tenth of
+// the speed. A tight budget makes it work in place.
+#if CUDART_VERSION >= 12040
+#define WARPBROT_MOST_REGISTERS(count) __maxnreg__((count))
+#else
+#define WARPBROT_MOST_REGISTERS(count)
+#endif
+
+namespace warpbrot::kernels {
+
+// Tells when z repeats exactly, which makes the orbit a cycle for ever. The value to compare with is
+// renewed after 1, 2, 4, ... stretches, so a cycle of any length is met (Brent's method).
+template <typename T>
+class CycleWatch {
+ public:
+  template <bool Slope>
+  __device__ bool repeats(Orbit<T, Slope> z) {
+    const bool same = z.x == landmark_.re && z.y == landmark_.im;
+    if ((stretches_ & (stretches_ + 1)) == 0) landmark_ = {z.x, z.y};
+    ++stretches_;
+    return same;
+  }
+
+ private:
+  Complex<T> landmark_{};  // where every orbit starts
+  int stretches_ = 0;
+};
+
+enum class Outcome { running, near_end, interior, left_early };
+
+// Untested stretches, until the pixel nears its escape or the end of the pass. A warp with fewer than
+// `fewest_lanes` still running leaves early, since its pixels are better off in the queue.
+template <int Steps, bool Shortcuts, typename W>
+__device__ Outcome run_stretches(const W& work, typename W::Pixel& pixel, typename W::Probe& probe,
+                                 Outcome outcome, int fewest_lanes) {
+  CycleWatch<typename W::Number> watch;
+  const int last_start = work.steps - Steps;
+  while (probe.stays(outcome == Outcome::running && pixel.n <= last_start, Steps)) {
+    const auto z = fast_steps<Steps>(pixel.z, pixel.c, work.sampler.pixel);
+    const bool kept = within(z, work.sampler.safe_squared_radius);
+    pixel.z = kept ? z : pixel.z;
+    pixel.n += kept ? Steps : 0;
+    if (__popc(__activemask()) < fewest_lanes) outcome = Outcome::left_early;
+    if (Shortcuts && watch.repeats(z)) outcome = Outcome::interior;
+    if (!kept) outcome = Outcome::near_end;
+  }
+  probe.rejoin();
+  return outcome;
+}
+
+template <typename W>
+__device__ void finish(const W& work, typename W::Pixel& pixel, typename W::Probe& probe, Outcome outcome) {
+  const bool stopped = outcome == Outcome::interior || outcome == Outcome::left_early;
+  step_and_test(work, pixel, probe, stopped ? pixel.n : work.steps);
+  if (outcome == Outcome::interior) {
+    work.record(pixel, work.sampler.limit);
+  } else {
+    work.hand_in(pixel);
+  }
+}
+
+template <bool Shortcuts, typename W>
+constexpr int first_registers = !Shortcuts && std::is_same_v<W, Work<double, false, NoProbe>> ? 26 : 64;
+
+template <bool Shortcuts, typename W>
+__global__ void WARPBROT_MOST_REGISTERS((first_registers<Shortcuts, W>))
+    fast_first(const W work, int opening_steps, int fewest_lanes) {
+  typename W::Pixel pixel;
+  const bool has_pixel = work.take(pixel);
+  typename W::Probe probe(work.tally, has_pixel);
+  if (!has_pixel) return;
+
+  Outcome outcome = Shortcuts && in_main_bulbs(pixel.c) ? Outcome::interior : Outcome::running;
+  step_and_test(work, pixel, probe, outcome == Outcome::running ? opening_steps : 0);
+  if (!work.inside(pixel.z)) outcome = Outcome::near_end;
+  finish(work, pixel, probe,
+         run_stretches<deferred_steps, Shortcuts>(work, pixel, probe, outcome, fewest_lanes));
+}
+
+constexpr int later_block_threads = 1024;
+
+// One large block on each multiprocessor, with the queue dealt to them a warp at a time, like cards.
+// Left to the hardware, which places blocks before it knows which have work, some multiprocessors get
+// a quarter more than their share.
+template <bool Shortcuts, typename W>
+__global__ void __launch_bounds__(later_block_threads) fast_later(const W work) {
+  constexpr int steps = fast_later_steps(Shortcuts);
+  const unsigned pixels = work.pixel_count();
+  const unsigned lane = threadIdx.x % warp_size;
+  const unsigned turn = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
+  for (unsigned first = turn * warp_size; first < pixels; first += gridDim.x * blockDim.x) {
+    const bool has_pixel = first + lane < pixels;
+    typename W::Probe probe(work.tally, has_pixel);
+    if (!has_pixel) return;
+    typename W::Pixel pixel = work.queued(first + lane);
+    finish(work, pixel, probe, run_stretches<steps, Shortcuts>(work, pixel, probe, Outcome::running, 0));
+  }
+}
+
+cudaError_t launch_fast(const Pass& pass) {
+  const bool shortcuts = pass.method.shortcuts;
+  return with_work(pass, [&]<typename W>(const W& work) {
+    if (pass.queue_length != nullptr) {
+      return launch(shortcuts ? fast_later<true, W> : fast_later<false, W>,
+                    {dim3(pass.multiprocessors), dim3(later_block_threads)}, pass.stream, work);
+    }
+    // Steps that do not fill a stretch are taken first, and tested. The schedule leaves some in wide
+    // views, where most pixels escape too soon for a deferred test to pay.
+    const int opening_steps = pass.steps % deferred_steps;
+    const bool only_pass = static_cast<std::uint64_t>(pass.steps) == pass.grid.limit;
+    const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : fast_fewest_lanes;
+    return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream,
+                  work, opening_steps, fewest_lanes);
+  });
+}
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,81 @@
+// Launchers for the Mandelbrot kernels. They neither allocate nor wait.
+//
+// A launch is one pass: it takes pixels, runs each for at most `steps` steps, writes the finished ones
+// to the field and appends the rest to a queue for the next pass. That keeps launches short whatever
+// the iteration limit.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "fractal/orbit.h"
+#include "fractal/perturbation.h"
+#include "kernels/common/step_tally.h"
+#include "model/engine.h"
+
+namespace warpbrot::kernels {
+
+// Queues hold a pixel's column and row in 16 bits each.
+constexpr int max_patch_side = 32768;
+
+// What a queue holds for each unfinished pixel.
+template <typename T, bool Slope>
+struct Survivor {
+  Orbit<T, Slope> z;
+  std::uint16_t column;
+  std::uint16_t row;
+  int steps;  // beyond, or short of, the count at which the pass that reads it starts
+};
+
+// The same for a perturbed view.
+template <typename N>
+struct DeepSurvivor {
+  Offset<N> offset;
+  Laps<N> laps;
+  int m;
+  unsigned turns;
+  std::uint16_t column;
+  std::uint16_t row;
+};
+
+// In device memory, and zero before the pass.
+struct PassCounters {
+  unsigned survivors;
+  unsigned tickets;
+};
+
+struct Pass {
+  Method method;
+  BlockShape block;
+  Grid grid;
+  Patch patch;
+  FieldSpan field;  // in device memory
+
+  std::uint64_t steps_done;  // by every pixel of this pass, in earlier passes
+  int steps;
+
+  // Pixels come from the whole patch if `queue_length` is null, else from `queue`. Both queues have
+  // room for the whole patch, and a kernel may overwrite `queue`.
+  void* queue;
+  const unsigned* queue_length;
+  unsigned most_pixels;  // the host's upper bound on how many there are
+  void* next_queue;
+  PassCounters* counters;
+
+  int multiprocessors;
+  StepTally* tally;  // if set, the instrumented build runs; counts only
+  cudaStream_t stream;
+  DeepPointers tables = {};  // in device memory, for a perturbed view
+};
+
+cudaError_t launch_divergent(const Pass& pass);
+cudaError_t launch_branchless(const Pass& pass);
+cudaError_t launch_tiled(const Pass& pass);
+cudaError_t launch_unrolled(const Pass& pass);
+cudaError_t launch_refill(const Pass& pass);
+cudaError_t launch_fast(const Pass& pass);
+
+// For perturbed views, where `steps` bounds the turns.
+cudaError_t launch_deep_divergent(const Pass& pass);
+cudaError_t launch_deep_fast(const Pass& pass);
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,134 @@
+// Where a Mandelbrot kernel gets its pixels and leaves its results, so that each kernel's own file
+// holds only its loop.
+#pragma once
+
+#include "fractal/escape.h"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/probe.cuh"
+#include "kernels/escape/pass.h"
+
+namespace warpbrot::kernels {
+
+template <typename T, bool Slope, typename ProbeType>
+class Work {
+ public:
+  using Number = T;
+  using Z = Orbit<T, Slope>;
+  using Probe = ProbeType;
+
+  struct Pixel {
+    Z z;
+    Complex<T> c;
+    int column;
+    int row;
+    int n;  // steps taken in this pass; negative while it makes up for the last one
+  };
+
+  Sampler<T> sampler;
+  std::uint64_t steps_done;
+  int steps;
+  StepTally* tally;
+  PassCounters* counters;
+
+  explicit Work(const Pass& pass)
+      : sampler(pass.grid, pass.patch),
+        steps_done(pass.steps_done),
+        steps(pass.steps),
+        tally(pass.tally),
+        counters(pass.counters),
+        field_(pass.field),
+        queue_(static_cast<Survivor<T, Slope>*>(pass.queue)),
+        queue_length_(pass.queue_length),
+        next_queue_(static_cast<Survivor<T, Slope>*>(pass.next_queue)) {}
+
+  [[nodiscard]] __device__ bool from_queue() const { return queue_length_ != nullptr; }
+
+  [[nodiscard]] __device__ unsigned pixel_count() const {
+    return from_queue() ? *queue_length_ : sampler.patch.width * sampler.patch.height;
+  }
+
+  // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
+  __device__ bool take(Pixel& pixel) const {
+    if (from_queue()) {
+      const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
+      if (index >= *queue_length_) return false;
+      pixel = queued(index);
+      return true;
+    }
+    pixel = fresh(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
+    return pixel.column < sampler.patch.width && pixel.row < sampler.patch.height;
+  }
+
+  // For kernels that choose their pixels: `index` is below pixel_count().
+  [[nodiscard]] __device__ Pixel numbered(unsigned index) const {
+    return from_queue() ? queued(index) : fresh(index % sampler.patch.width, index / sampler.patch.width);
+  }
+
+  [[nodiscard]] __device__ Pixel queued(unsigned index) const {
+    const Survivor<T, Slope> survivor = queue_[index];
+    return {survivor.z, sampler.point(survivor.column, survivor.row), survivor.column, survivor.row,
+            survivor.steps};
+  }
+
+  // Leaves a pixel, part-way through this pass, where `queued` finds it.
+  __device__ void park(unsigned index, const Pixel& pixel) const { queue_[index] = packed(pixel, pixel.n); }
+
+  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped(z, c, sampler.pixel); }
+
+  [[nodiscard]] __device__ bool inside(Z z) const { return within(z, sampler.squared_radius); }
+
+  // A pixel that has not escaped joins the queue, and takes there any steps that it left out here.
+  __device__ void hand_in(const Pixel& pixel) const {
+    const std::uint64_t count = steps_done + pixel.n;
+    if (count != sampler.limit && inside(pixel.z)) {
+      // The compiler makes this one atomic for the warp, so neighbours stay neighbours.
+      next_queue_[atomicAdd(&counters->survivors, 1)] = packed(pixel, pixel.n - steps);
+    } else {
+      record(pixel, count);
+    }
+  }
+
+  __device__ void record(const Pixel& pixel, std::uint64_t count) const {
+    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, sampler, pixel.z,
+                     count);
+  }
+
+ private:
+  [[nodiscard]] __device__ Pixel fresh(unsigned x, unsigned y) const {
+    const auto column = static_cast<int>(x);
+    const auto row = static_cast<int>(y);
+    return {Z{}, sampler.point(column, row), column, row, 0};
+  }
+
+  __device__ static Survivor<T, Slope> packed(const Pixel& pixel, int steps_taken) {
+    return {pixel.z, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row),
+            steps_taken};
+  }
+
+  FieldSpan field_;
+  Survivor<T, Slope>* queue_;
+  const unsigned* queue_length_;
+  Survivor<T, Slope>* next_queue_;
+};
+
+// Calls `start` with the Work that suits the pass: its number type, its detail and its probe.
+template <typename Start>
+cudaError_t with_work(const Pass& pass, Start start) {
+  return with_number_type(pass.method.precision, [&](auto zero) {
+    using T = decltype(zero);
+    if (pass.tally != nullptr) return start(Work<T, false, BallotProbe>(pass));
+    if (pass.field.detail() == Detail::distance) return start(Work<T, true, NoProbe>(pass));
+    return start(Work<T, false, NoProbe>(pass));
+  });
+}
+
+inline Geometry thread_per_pixel(const Pass& pass) {
+  const dim3 threads(pass.block.width, pass.block.height);
+  if (pass.queue_length != nullptr)
+    return {thread_each(pass.most_pixels, pass.block.threads()).blocks, threads};
+  return {
+      dim3(divide_up(pass.patch.width, pass.block.width), divide_up(pass.patch.height, pass.block.height)),
+      threads};
+}
+
+}  // namespace warpbrot::kernels

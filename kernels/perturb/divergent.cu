@@ -1,0 +1,28 @@
+// Perturbation as the textbook has it: in each turn, a lane looks for a skip, and takes it or steps.
+// It is `divergent` and `tiled` at depth.
+//
+// Wins: it is short. Loses: a warp whose lanes disagree runs both sides of every turn, and pays for the
+// search even where no skip is possible.
+#include "kernels/escape/work.cuh"
+#include "kernels/perturb/work.cuh"
+
+namespace warpbrot::kernels {
+
+template <typename W>
+__global__ void deep_divergent(const W work) {
+  typename W::Pixel pixel;
+  const bool has_pixel = work.take(pixel);
+  typename W::Probe probe(work.tally, has_pixel);
+  if (!has_pixel) return;
+
+  while (probe.stays(work.goes_on(pixel))) pixel.take_turn(work.maths);
+  work.hand_in(pixel);
+}
+
+cudaError_t launch_deep_divergent(const Pass& pass) {
+  return with_deep_work(pass, [&]<typename W>(const W& work) {
+    return launch(deep_divergent<W>, thread_per_pixel(pass), pass.stream, work);
+  });
+}
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,38 @@
+// Perturbation with its two kinds of turn kept apart, in 8x4 warps. Skips start only at every fourth index,
+// so a lane that finds none takes four steps at once, with one test after them and a rollback if it fails.
+//
+// Wins: most turns are steps, and they run without a search or a branch between them.
+// Loses: a lane that skips waits for the others' four steps, so a view that is nearly all skips gains
+// nothing.
+#include "kernels/escape/work.cuh"
+#include "kernels/perturb/work.cuh"
+
+namespace warpbrot::kernels {
+
+template <typename W>
+__global__ void deep_fast(const W work) {
+  typename W::Pixel pixel;
+  const bool has_pixel = work.take(pixel);
+  typename W::Probe probe(work.tally, has_pixel);
+  if (!has_pixel) return;
+
+  const auto& maths = work.maths;
+  while (probe.stays(work.goes_on(pixel))) {
+    if (const int level = pixel.skip_level(maths); level >= 0) {
+      pixel.skip(maths, level);
+    } else if (!maths.has_skips(pixel.m) || !pixel.try_steps(maths)) {
+      do {
+        pixel.step(maths);
+      } while (pixel.running && !maths.has_skips(pixel.m));
+    }
+  }
+  work.hand_in(pixel);
+}
+
+cudaError_t launch_deep_fast(const Pass& pass) {
+  return with_deep_work(pass, [&]<typename W>(const W& work) {
+    return launch(deep_fast<W>, thread_per_pixel(pass), pass.stream, work);
+  });
+}
+
+}  // namespace warpbrot::kernels

@@ -1,0 +1,96 @@
+// Where a perturbed kernel gets its pixels and leaves its results. A pass is bounded in turns, each of which
+// is a step or a skip.
+#pragma once
+
+#include "kernels/common/launch.cuh"
+#include "kernels/common/probe.cuh"
+#include "kernels/escape/pass.h"
+
+namespace warpbrot::kernels {
+
+template <typename N, bool Slope, typename ProbeType>
+class DeepWork {
+ public:
+  using Probe = ProbeType;
+
+  struct Pixel : DeepPixel<N, Slope> {
+    int column;
+    int row;
+    unsigned first_turn;
+  };
+
+  Perturbation<N, Slope> maths;
+  StepTally* tally;
+
+  explicit DeepWork(const Pass& pass)
+      : maths(pass.grid, pass.patch, pass.tables, pass.method.shortcuts),
+        tally(pass.tally),
+        turns_(pass.steps),
+        counts_turns_(pass.method.counts_turns),
+        field_(pass.field),
+        counters_(pass.counters),
+        queue_(static_cast<DeepSurvivor<N>*>(pass.queue)),
+        queue_length_(pass.queue_length),
+        next_queue_(static_cast<DeepSurvivor<N>*>(pass.next_queue)) {}
+
+  // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
+  __device__ bool take(Pixel& pixel) const {
+    if (queue_length_ != nullptr) {
+      const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
+      if (index >= *queue_length_) return false;
+      const DeepSurvivor<N>& survivor = queue_[index];
+      pixel.offset = survivor.offset;
+      pixel.laps = survivor.laps;
+      pixel.m = survivor.m;
+      pixel.turns = survivor.turns;
+      pixel.column = survivor.column;
+      pixel.row = survivor.row;
+    } else {
+      pixel.column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+      pixel.row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+      if (pixel.column >= maths.sampler.patch.width || pixel.row >= maths.sampler.patch.height) return false;
+    }
+    pixel.first_turn = pixel.turns;
+    pixel.resume(maths, pixel.column, pixel.row);
+    return true;
+  }
+
+  [[nodiscard]] __device__ bool goes_on(const Pixel& pixel) const {
+    return pixel.running && pixel.turns - pixel.first_turn < turns_;
+  }
+
+  __device__ void hand_in(const Pixel& pixel) const {
+    if (pixel.running) {
+      next_queue_[atomicAdd(&counters_->survivors, 1)] = {pixel.offset,
+                                                          pixel.laps,
+                                                          pixel.m,
+                                                          pixel.turns,
+                                                          static_cast<std::uint16_t>(pixel.column),
+                                                          static_cast<std::uint16_t>(pixel.row)};
+    } else {
+      maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.w,
+                  pixel.offset.slope, counts_turns_ ? pixel.turns : pixel.laps.steps);
+    }
+  }
+
+ private:
+  unsigned turns_;
+  bool counts_turns_;
+  FieldSpan field_;
+  PassCounters* counters_;
+  const DeepSurvivor<N>* queue_;
+  const unsigned* queue_length_;
+  DeepSurvivor<N>* next_queue_;
+};
+
+template <typename Start>
+cudaError_t with_deep_work(const Pass& pass, Start start) {
+  return with_deep_type(pass.method.precision, [&](auto zero) {
+    using N = decltype(zero);
+    if (pass.tally != nullptr) return start(DeepWork<N, false, BallotProbe>(pass));
+    if (pass.field.detail() == Detail::distance) return start(DeepWork<N, true, NoProbe>(pass));
+    return start(DeepWork<N, false, NoProbe>(pass));
+  });
+}
+
+}  // namespace warpbrot::kernels

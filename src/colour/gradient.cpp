@@ -1,0 +1,79 @@
+#include "colour/gradient.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "fractal/shade.h"
+
+namespace warpbrot {
+namespace {
+
+using Triple = std::array<double, 3>;
+using Matrix = std::array<Triple, 3>;
+
+// Oklab is Bjorn Ottosson's perceptual colour space. Its last step is linear, so blending the cube
+// roots of the cone responses is the same as blending in Oklab itself.
+constexpr Matrix rgb_to_cones{{{0.4122214708, 0.5363325363, 0.0514459929},
+                               {0.2119034982, 0.6806995451, 0.1073969566},
+                               {0.0883024619, 0.2817188376, 0.6299787005}}};
+constexpr Matrix cones_to_rgb{{{4.0767416621, -3.3077115913, 0.2309699292},
+                               {-1.2684380046, 2.6097574011, -0.3413193965},
+                               {-0.0041960863, -0.7034186147, 1.7076147010}}};
+
+Triple times(const Matrix& matrix, const Triple& v) {
+  Triple result{};
+  for (std::size_t row = 0; row < 3; ++row)
+    result[row] = matrix[row][0] * v[0] + matrix[row][1] * v[1] + matrix[row][2] * v[2];
+  return result;
+}
+
+Triple perceptual(std::uint32_t rgb) {
+  const auto channel = [rgb](int shift) { return decode_srgb(((rgb >> shift) & 0xff) / 255.0); };
+  Triple cones = times(rgb_to_cones, {channel(16), channel(8), channel(0)});
+  for (double& response : cones) response = std::cbrt(response);
+  return cones;
+}
+
+// Passes through b and c with no kink, which the eye would see as a band. Its slope is zero at a peak,
+// so it never overshoots (Fritsch and Butland's monotone cubic).
+double blend(double a, double b, double c, double d, double t) {
+  const auto slope = [](double before, double after) {
+    return before * after > 0 ? 2 * before * after / (before + after) : 0;
+  };
+  const double rise = c - b;
+  const double start = slope(b - a, rise);
+  const double end = slope(rise, d - c);
+  return b + t * (start + t * (3 * rise - 2 * start - end + t * (start + end - 2 * rise)));
+}
+
+}  // namespace
+
+double decode_srgb(double encoded) {
+  return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+std::vector<float> palette_planes(const Palette& palette) {
+  std::vector<Triple> keys(palette.keys.size());
+  std::transform(palette.keys.begin(), palette.keys.end(), keys.begin(), perceptual);
+
+  std::vector<float> planes(std::size_t{3} * palette_entries);
+  for (std::size_t entry = 0; entry < palette_entries; ++entry) {
+    const std::size_t first = entry * keys.size() / palette_entries;
+    const double t = static_cast<double>(entry * keys.size() % palette_entries) / palette_entries;
+    const auto key = [&](std::size_t step) -> const Triple& {
+      return keys[(first + keys.size() + step - 1) % keys.size()];
+    };
+    Triple cones{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      const double root = blend(key(0)[i], key(1)[i], key(2)[i], key(3)[i], t);
+      cones[i] = root * root * root;
+    }
+    const Triple rgb = times(cones_to_rgb, cones);
+    for (std::size_t i = 0; i < 3; ++i)
+      planes[i * palette_entries + entry] = static_cast<float>(std::clamp(rgb[i], 0.0, 1.0));
+  }
+  return planes;
+}
+
+}  // namespace warpbrot

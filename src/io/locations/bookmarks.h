@@ -1,0 +1,41 @@
+// Named recipes, kept in one file.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "model/recipe.h"
+
+namespace warpbrot {
+
+struct Bookmark {
+  std::string name;
+  Recipe recipe;
+
+  bool operator==(const Bookmark&) const = default;
+};
+
+// Under $XDG_DATA_HOME, or ~/.local/share.
+std::filesystem::path default_bookmarks_path();
+
+// Every call reads the file afresh, so that two windows keep each other's bookmarks. A damaged file is set
+// aside, which `tell` hears of. One that is from a newer release, or cannot be opened, is an Error.
+class Bookmarks {
+ public:
+  Bookmarks(std::filesystem::path path, std::function<void(const std::string&)> tell)
+      : path_(std::move(path)), tell_(std::move(tell)) {}
+
+  [[nodiscard]] const std::vector<Bookmark>& all() const { return all_; }
+  void load();
+  void add(Bookmark bookmark);
+  void remove(const Bookmark& bookmark);
+
+ private:
+  void change(const std::function<void(std::vector<Bookmark>&)>& edit);
+
+  std::filesystem::path path_;
+  std::function<void(const std::string&)> tell_;
+  std::vector<Bookmark> all_;
+};
+
+}  // namespace warpbrot

@@ -1,0 +1,17 @@
+// A recipe as a command line, and command lines as words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/recipe.h"
+
+namespace warpbrot {
+
+// A `warpbrot render` command that draws the recipe, safe to paste into a POSIX shell.
+std::string render_command_for(const Recipe& recipe);
+
+// Splits as a shell would, with quotes and backslashes, but expands nothing. Throws InputError.
+std::vector<std::string> shell_words(std::string_view line);
+
+}  // namespace warpbrot

@@ -1,0 +1,245 @@
+// The only file that sees toml++.
+#include "io/locations/f3_toml.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/lines.h"
+#include "io/locations/foreign.h"
+
+namespace warpbrot {
+namespace {
+
+toml::table parse_toml(std::string_view source) {
+  // Each of these marks can add a node, or a level to the tree, which toml++ walks by recursion.
+  constexpr std::string_view marks = ".,=[{";
+  constexpr int max_marks = 20'000;
+  std::string text(source);
+  std::size_t line = 1;
+  int count = 0;
+  for (char& letter : text) {
+    // Nothing that is read lies outside ASCII, and remarks are not always in UTF-8.
+    if (static_cast<unsigned char>(letter) > 0x7f) letter = '?';
+    if (letter == '\n') ++line;
+    if (marks.find(letter) != std::string_view::npos && ++count > max_marks)
+      throw InputError(on_line(line, fmt::format("it is past the limit of {} keys and values", max_marks)));
+  }
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const std::size_t at = error.source().begin.line;
+    std::string_view culprit;
+    for (Lines lines(text); lines.next() && lines.number() <= at;) culprit = lines.text();
+    throw InputError(on_line(
+        at, fmt::format("{} is not valid TOML: {}", in_quotes(culprit), in_quotes(error.description()))));
+  }
+}
+
+// A key of the file, which may be absent: Fraktaler 3 leaves out whatever is at its default.
+class Setting {
+ public:
+  Setting(const toml::node* node, std::string name) : node_(node), name_(std::move(name)) {}
+
+  explicit operator bool() const { return node_ != nullptr; }
+  [[nodiscard]] std::size_t line() const { return node_->source().begin.line; }
+  [[nodiscard]] bool is_integer() const { return node_ != nullptr && node_->is_integer(); }
+
+  // In any letter case.
+  Setting operator[](std::string_view key) const {
+    Setting found(nullptr, name_.empty() ? std::string(key) : fmt::format("{}.{}", name_, key));
+    if (node_ == nullptr) return found;
+    for (const auto& [name, value] : table()) {
+      if (lower_case(name.str()) != key) continue;
+      if (found) found.reject(fmt::format("is also on line {}: keep one", value.source().begin.line));
+      found.node_ = &value;
+    }
+    return found;
+  }
+
+  // The first key of this table that is not in the list.
+  [[nodiscard]] Setting other_than(std::string_view known) const {
+    if (node_ == nullptr) return *this;
+    for (const auto& [name, value] : table()) {
+      if (!is_among(lower_case(name.str()), known))
+        return {&value, in_quotes(fmt::format("{}.{}", name_, name.str()))};
+    }
+    return {nullptr, name_};
+  }
+
+  // The tables of a [[list]], or a lone [table].
+  [[nodiscard]] std::vector<Setting> items() const {
+    if (node_ == nullptr) return {};
+    if (!node_->is_array()) return {*this};
+    std::vector<Setting> all;
+    for (const toml::node& item : *node_->as_array()) all.emplace_back(&item, name_);
+    return all;
+  }
+
+  [[nodiscard]] bool is_true() const {
+    if (node_ != nullptr && !node_->is_boolean()) reject("must be true or false");
+    return node_ != nullptr && node_->as_boolean()->get();
+  }
+
+  [[nodiscard]] std::string text(std::string_view usual) const {
+    if (node_ == nullptr) return std::string(usual);
+    // As a TOML number it would already have lost digits.
+    if (!node_->is_string()) reject("must be in quotes");
+    return node_->as_string()->get();
+  }
+
+  // As text, so that it passes through the same reader and limits as a flag.
+  template <typename Parse>
+  auto number(std::string_view usual, Parse parse) const {
+    if (node_ == nullptr) return parse(usual, name_);
+    std::string digits;
+    if (const auto* whole = node_->as_integer()) digits = std::to_string(whole->get());
+    if (const auto* real = node_->as_floating_point()) digits = fmt::format("{}", real->get());
+    if (digits.empty() && !node_->is_string()) reject("must be a number");
+    return at_line(line(), [&] { return parse(digits.empty() ? unwrapped(text("")) : digits, name_); });
+  }
+
+  template <typename Parse>
+  Decimal exact(std::string_view usual, Parse parse) const {
+    const std::string digits = unwrapped(text(usual));
+    return at_line(node_ != nullptr ? line() : 0, [&] { return parse(digits, name_); });
+  }
+
+  [[nodiscard]] std::string remark(std::string_view what) const {
+    return on_line(line(), fmt::format("{} {}", name_, what));
+  }
+  [[noreturn]] void reject(std::string_view fault) const { throw InputError(remark(fault)); }
+
+ private:
+  [[nodiscard]] const toml::table& table() const {
+    if (!node_->is_table()) reject("must be a table");
+    return *node_->as_table();
+  }
+
+  const toml::node* node_;
+  std::string name_;
+};
+
+double any_number(std::string_view text, std::string_view what) {
+  return parse_real(text, what, -1e300, 1e300);
+}
+
+// What one step of the formula is, or nothing if it is z^2 + c.
+std::string other_formula(const Setting& step) {
+  if (const Setting other = step.other_than(" abs_x abs_y neg_x neg_y power opcodes "))
+    other.reject("is not a part of a formula that Warpbrot knows");
+  if (const Setting opcodes = step["opcodes"]) {
+    const std::string text = opcodes.text("");
+    if (!is_among(unwrapped(lower_case(text)), " sqradd storemuladd "))
+      return "the formula " + in_quotes(text);
+  }
+  if (step["abs_x"].is_true() && step["abs_y"].is_true()) return "the Burning Ship";
+  for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
+    if (step[key].is_true()) return fmt::format("a formula with {}", key);
+  }
+  const double power = step["power"].number("2", any_number);
+  return power == 2 ? "" : fmt::format("power {}", power);
+}
+
+void require_mandelbrot(const Setting& root) {
+  const std::vector<Setting> steps = root["formula"].items();
+  for (const Setting& step : steps) {
+    const std::string other = other_formula(step);
+    if (!other.empty())
+      refuse_fractal(step.line(), steps.size() > 1 ? "a hybrid that includes " + other : other);
+  }
+  if (const Setting stretch = root["transform"]["stretch_amount"]; stretch.number("0", any_number) != 0)
+    refuse_projection(stretch.line(), "a skew (stretch_amount)");
+  if (const Setting map = root["transform"]["exponential_map"]; map.is_true())
+    refuse_projection(map.line(), "an exponential map");
+}
+
+void read_location(const Setting& root, Place& place) {
+  const Setting location = root["location"];
+  // A mistyped key would otherwise stand for its default.
+  if (const Setting other = location.other_than(" real imag zoom "))
+    other.reject("is not real, imag or zoom");
+  if (!location["real"] && !location["imag"] && !location["zoom"]) {
+    if (lower_case(root["program"].text("")) != "fraktaler-3")
+      throw InputError(
+          on_line(location ? location.line() : 1, "it has no location: location.real is missing"));
+    place.notes.emplace_back("the file has no location, so this is Fraktaler 3's first view");
+  }
+  View& view = place.recipe.view;
+  view.re = location["real"].exact("0", parse_coordinate);
+  view.im = location["imag"].exact("0", parse_coordinate);
+  view.zoom = location["zoom"].exact("1", parse_zoom);
+}
+
+void read_orientation(const Setting& transform, Place& place) {
+  View& view = place.recipe.view;
+  view.flip = transform["reflect"].is_true();
+  const Setting rotate = transform["rotate"];
+  view.rotation = rotate.number("0", parse_degrees);
+  if (rotate.is_integer() && view.rotation != 0)
+    place.notes.push_back(
+        rotate.remark("is followed, though Fraktaler 3 ignores it without a decimal point"));
+  if (const Setting other =
+          transform.other_than(" reflect rotate stretch_angle stretch_amount exponential_map "))
+    place.notes.push_back(other.remark("is ignored"));
+}
+
+void read_image(const Setting& image, Recipe& recipe) {
+  const auto side = [](std::string_view text, std::string_view what) {
+    return static_cast<int>(parse_whole(text, what, 1, limits::side));
+  };
+  recipe.view.width = image["width"].number("1024", side);
+  recipe.view.height = image["height"].number("576", side);
+  recipe.samples =
+      static_cast<int>(std::clamp<double>(image["subframes"].number("1", any_number), 1, limits::samples));
+}
+
+// Fraktaler 3 ignores a whole number where it expects a float.
+std::string float_text(double value) {
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+}  // namespace
+
+Place read_f3_toml(std::string_view text) {
+  const toml::table table = parse_toml(text);
+  const Setting root(&table, "");
+  require_mandelbrot(root);
+  Place place;
+  read_location(root, place);
+  read_orientation(root["transform"], place);
+  read_image(root["image"], place.recipe);
+  place.recipe.view.iterations = root["bailout"]["iterations"].number("1024", parse_iterations);
+  place.recipe.view.escape_radius = root["bailout"]["escape_radius"].number("625", parse_escape_radius);
+  if (root["colour"] || root["postprocessing"]) {
+    place.notes.push_back(fmt::format("the file's colour settings {}are ignored",
+                                      root["colour"]["shader"] ? "and shader " : ""));
+  }
+  return place;
+}
+
+std::string f3_toml_text(const Recipe& recipe) {
+  const View& view = recipe.view;
+  std::string text = "program = \"fraktaler-3\"\n";
+  const auto add = [&](std::string_view key, const auto& value) {
+    text += fmt::format("{} = {}\n", key, value);
+  };
+  add("location.real", '"' + view.re.text() + '"');
+  add("location.imag", '"' + view.im.text() + '"');
+  add("location.zoom", '"' + view.zoom.text() + '"');
+  // Each is 1024 unless it is given, and any one of them would cut the iteration short.
+  for (const char* limit :
+       {"iterations", "maximum_reference_iterations", "maximum_perturb_iterations", "maximum_bla_steps"})
+    add(fmt::format("bailout.{}", limit), view.iterations);
+  add("bailout.escape_radius", float_text(view.escape_radius));
+  add("image.width", view.width);
+  add("image.height", view.height);
+  add("image.subframes", recipe.samples);
+  add("transform.reflect", view.flip);
+  add("transform.rotate", float_text(view.rotation));
+  return text;
+}
+
+}  // namespace warpbrot

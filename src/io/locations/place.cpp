@@ -1,0 +1,77 @@
+#include "io/locations/place.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "base/text.h"
+#include "io/images/png_text.h"
+#include "io/locations/f3_toml.h"
+#include "io/locations/foreign.h"
+#include "io/locations/kfr.h"
+#include "io/locations/recipe_text.h"
+#include "io/locations/xpf.h"
+#include "model/scenes.h"
+
+namespace warpbrot {
+namespace {
+
+Place resized(Place place, std::optional<Size> size) {
+  if (size) {
+    place.recipe.view.width = size->width;
+    place.recipe.view.height = size->height;
+  }
+  return place;
+}
+
+std::optional<Place> read_foreign(std::string_view text, std::optional<Size> size) {
+  const std::string plain = without_paste_marks(text);
+  const auto format = foreign_format_of(plain);
+  if (!format) return std::nullopt;
+  if (format == ForeignFormat::xpf) return read_xpf(plain, size.value_or(Size{View().width, View().height}));
+  return resized(format == ForeignFormat::kfr ? read_kfr(plain) : read_f3_toml(plain), size);
+}
+
+Place read_png(std::istream& file, std::optional<Size> size) {
+  // Kalles Fraktaler and Fraktaler 3 use the first of these keywords, and XaoS the second.
+  const PngLabels labels = read_png_labels(file, recipe_keyword, {"Comment", "Metadata"});
+  if (labels.own) return resized({recipe_from_text(*labels.own), {}}, size);
+  for (const std::string& text : labels.others) {
+    if (auto place = read_foreign(normalised_text(text), size ? size : labels.size)) return *std::move(place);
+  }
+  if (!labels.damage.empty()) throw InputError(labels.damage);
+  throw InputError("the PNG holds no location; editors and upload sites often strip it");
+}
+
+}  // namespace
+
+Place read_place(std::istream& file, std::optional<Size> size) {
+  std::string start(png_signature.size(), '\0');
+  file.read(start.data(), static_cast<std::streamsize>(start.size()));
+  start.resize(file.gcount());
+  if (start == png_signature) return read_png(file, size);
+  if (auto place = read_foreign(read_text(file, start), size)) return *std::move(place);
+  throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
+}
+
+Place load_place(const std::string& name_or_path, std::optional<Size> size) {
+  if (const Scene* scene = find_named(scenes(), name_or_path)) {
+    Place place;
+    place.recipe.view = scene->view();
+    return resized(place, size);
+  }
+  std::error_code error;
+  if (!std::filesystem::exists(name_or_path, error)) {
+    throw InputError(
+        fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
+  }
+  try {
+    std::ifstream file = open_input(name_or_path);
+    return read_place(file, size);
+  } catch (const InputError& cause) {
+    throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));
+  }
+}
+
+}  // namespace warpbrot

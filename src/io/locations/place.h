@@ -1,0 +1,25 @@
+// PLACE on the command line: a scene's name or a file.
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/recipe.h"
+
+namespace warpbrot {
+
+struct Place {
+  Recipe recipe;
+  std::vector<std::string> notes;  // what the file asked for that is not followed
+};
+
+// A scene's name wins over a file of the same name; "./home" is the file. `size` replaces the place's own;
+// it is given here because a XaoS file's zoom depends on it. Throws InputError.
+Place load_place(const std::string& name_or_path, std::optional<Size> size = {});
+
+// The same, from a file's content, which alone tells its format.
+Place read_place(std::istream& file, std::optional<Size> size = {});
+
+}  // namespace warpbrot

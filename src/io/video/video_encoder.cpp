@@ -1,0 +1,101 @@
+#include "io/video/video_encoder.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "base/text.h"
+
+namespace warpbrot {
+namespace {
+
+std::string codec_options(const VideoFormat& format) {
+  // Unless it is told, ffmpeg converts by one matrix and players guess another.
+  const std::string colours =
+      "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 -color_trc "
+      "iec61966-2-1";
+  if (format.kind == "mp4") return colours + " -c:v libx264 -crf 18 -movflags +faststart";
+  if (format.kind == "webm") return colours + " -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4";
+  // One palette for all frames is steadier, but ffmpeg must then hold them all.
+  const bool fits = 4.0 * format.size.width * format.size.height * format.frames < 500e6;
+  return fits ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer"
+              : "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer";
+}
+
+std::vector<std::string> command_for(const VideoFormat& format, const std::filesystem::path& file) {
+  const std::string line = fmt::format(
+      "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate "
+      "{} -i pipe:0 {} -f {}",
+      format.size.width, format.size.height, format.fps, codec_options(format), format.kind);
+  const auto words = split(line, ' ');
+  std::vector<std::string> arguments(words.begin(), words.end());
+  arguments.push_back(
+      std::filesystem::absolute(file).string());  // so that it is neither an option nor a protocol
+  return arguments;
+}
+
+[[noreturn]] void fail(const Exit& exit) {
+  const std::string_view said = trimmed(exit.output);
+  throw Error(fmt::format("ffmpeg {} ({}){}", exit.ok() ? "stopped early" : "failed", exit.how(),
+                          said.empty() ? "" : ": " + in_quotes(replaced(said, "\n", "; "))));
+}
+
+}  // namespace
+
+VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames) {
+  constexpr int longest_side = 16384;
+  constexpr double fastest_gif = 50;
+  const std::string ending = lower_case(output.extension().string());
+  if (ending != ".mp4" && ending != ".webm" && ending != ".gif")
+    throw InputError(fmt::format("{} must end in .mp4, .webm or .gif, or in / for a folder of frames",
+                                 in_quotes(output.string())));
+  if (ending == ".mp4" && (size.width % 2 != 0 || size.height % 2 != 0)) {
+    throw InputError(fmt::format("an .mp4 needs an even width and height, not {}x{}: use {}x{}, or .webm",
+                                 size.width, size.height, size.width + size.width % 2,
+                                 size.height + size.height % 2));
+  }
+  if (std::max(size.width, size.height) > longest_side)
+    throw InputError(
+        fmt::format("a video's limit is {} pixels a side: write a folder of frames", longest_side));
+  if (ending == ".gif" && fps > fastest_gif)
+    throw InputError(
+        fmt::format("viewers slow down a .gif of more than {} frames a second: lower --fps", fastest_gif));
+  return {ending.substr(1), size, fps, frames};
+}
+
+void require_ffmpeg(const Progress& progress) {
+  try {
+    ChildProcess({"ffmpeg", "-version"}).wait(progress, 10);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}; install ffmpeg, or write frames with -o FOLDER/", error.what()));
+  }
+}
+
+VideoEncoder::VideoEncoder(const VideoFormat& format, const std::filesystem::path& scratch)
+    : encoded_(scratch / fmt::format("encoding-{}.{}", getpid(), format.kind)),
+      ffmpeg_(command_for(format, encoded_)) {}
+
+VideoEncoder::~VideoEncoder() {
+  std::error_code ignored;
+  std::filesystem::remove(encoded_, ignored);
+}
+
+void VideoEncoder::add(const Image& frame, const Progress& progress) {
+  if (!ffmpeg_.write(frame.rgb, progress)) fail(ffmpeg_.wait(progress, 10));
+}
+
+void VideoEncoder::finish(OutputFile& output, const Progress& progress) {
+  const Exit exit = ffmpeg_.wait(progress);
+  std::ifstream file(encoded_, std::ios::binary);
+  // Some releases report a full disk and still exit with 0.
+  if (!exit.ok() || exit.output.find("rror") != std::string::npos || file.peek() == EOF) fail(exit);
+  std::string piece(1 << 20, '\0');
+  while (file.read(piece.data(), static_cast<std::streamsize>(piece.size())) || file.gcount() > 0)
+    output.write(std::string_view(piece.data(), file.gcount()));
+  if (file.bad()) throw Error("cannot read " + in_quotes(encoded_.string()));
+}
+
+}  // namespace warpbrot

@@ -1,0 +1,43 @@
+// Frames to a video file, through ffmpeg.
+#pragma once
+
+#include <filesystem>
+
+#include "base/child_process.h"
+#include "base/output_file.h"
+#include "model/image.h"
+#include "model/view.h"
+
+namespace warpbrot {
+
+struct VideoFormat {
+  std::string kind;  // mp4, webm or gif
+  Size size;
+  double fps;
+  int frames;
+};
+
+// From the file's ending. Throws InputError for another, or for a size that the codec would reject.
+VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames);
+
+// Throws Error, with advice, unless ffmpeg can be started.
+void require_ffmpeg(const Progress& progress);
+
+class VideoEncoder {
+ public:
+  // ffmpeg writes a file of its own in `scratch`, so it never sees the user's file name.
+  VideoEncoder(const VideoFormat& format, const std::filesystem::path& scratch);
+  VideoEncoder(const VideoEncoder&) = delete;
+  VideoEncoder& operator=(const VideoEncoder&) = delete;
+  ~VideoEncoder();
+
+  // Both throw Error, with ffmpeg's last words, if it fails.
+  void add(const Image& frame, const Progress& progress);
+  void finish(OutputFile& output, const Progress& progress);
+
+ private:
+  std::filesystem::path encoded_;
+  ChildProcess ffmpeg_;
+};
+
+}  // namespace warpbrot

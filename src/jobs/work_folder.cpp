@@ -1,0 +1,96 @@
+#include "jobs/work_folder.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/output_file.h"
+
+namespace warpbrot {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int work_format = 1;
+constexpr const char* manifest_name = ".warpbrot.json";
+
+// FNV-1a.
+std::string stamp_of(const std::string& identity) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : identity) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored))
+    throw InputError(
+        fmt::format("cannot create the folder {}: {}", in_quotes(path.string()), error.message()));
+}
+
+WorkFolder WorkFolder::under(const fs::path& parent, const std::string& identity) {
+  return {parent / stamp_of(identity), identity};
+}
+
+WorkFolder::WorkFolder(fs::path path, const std::string& identity)
+    : path_(std::move(path)), identity_(identity), stamp_(stamp_of(identity)) {
+  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 1; };
+  const Json manifest = Json::parse(read(manifest_name).value_or(""), shallow, false);
+  // Each part carries the stamp too, so a manifest that is lost or damaged is simply written again.
+  if (!manifest.is_object() || !manifest.contains("identity") || !manifest.contains("format")) return;
+  if (manifest["format"] != work_format)
+    throw InputError(fmt::format("{} holds the work of a newer Warpbrot", in_quotes(path_.string())));
+  if (manifest["identity"] != identity)
+    throw InputError(
+        fmt::format("{} holds work with other settings: choose another folder, or remove this one",
+                    in_quotes(path_.string())));
+  pairs_ = manifest.contains("pairs") && manifest["pairs"] == true;
+}
+
+void WorkFolder::claim(bool pairs) {
+  if (pairs_) return;
+  make_folder(path_);
+  write(manifest_name,
+        Json{{"format", work_format}, {"pairs", pairs}, {"identity", identity_}}.dump() + '\n');
+  pairs_ = pairs;
+}
+
+std::optional<std::string> WorkFolder::read(const std::string& name) const {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path_ / name, error);
+  if (error) return std::nullopt;
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path_ / name, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
+    throw Error("cannot read " + in_quotes((path_ / name).string()));
+  return bytes;
+}
+
+void WorkFolder::write(const std::string& name, std::string_view bytes) const {
+  OutputFile file(path_ / name);
+  file.write(bytes);
+  file.commit();
+}
+
+void WorkFolder::tidy() const {
+  std::error_code ignored;
+  for (auto entry = fs::directory_iterator(path_, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    if (entry->path().filename().string().starts_with(".warpbrot-") && entry->path().extension() == ".part")
+      fs::remove(entry->path(), ignored);
+  }
+}
+
+void WorkFolder::remove() const {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+  fs::remove(path_.parent_path(), ignored);  // only if it is empty
+}
+
+}  // namespace warpbrot

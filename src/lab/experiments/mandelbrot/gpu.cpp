@@ -1,0 +1,89 @@
+#include <list>
+#include <optional>
+#include <span>
+
+#include "gpu/device_field.h"
+#include "gpu/pass_runner.h"
+#include "lab/bench/gpu_bench.h"
+#include "lab/experiments/mandelbrot/mandelbrot.h"
+
+namespace warpbrot::lab {
+namespace {
+
+struct DeviceOrder {
+  gpu::DeviceBuffer<std::byte> queue;
+  gpu::DeviceBuffer<unsigned> length{1};
+
+  DeviceOrder(const GpuRow& row, int width, const gpu::Stream& stream) {
+    with_number_type(row.method.precision, [&]<typename T>(T /*zero*/) {
+      std::vector<kernels::Survivor<T, false>> pixels;
+      pixels.reserve(row.order.size());
+      for (const std::uint32_t pixel : row.order) {
+        pixels.push_back(
+            {{}, static_cast<std::uint16_t>(pixel % width), static_cast<std::uint16_t>(pixel / width), 0});
+      }
+      const auto bytes = std::as_bytes(std::span(pixels));
+      const auto count = static_cast<unsigned>(pixels.size());
+      queue.reserve(bytes.size());
+      gpu::copy(bytes.data(), queue.data(), bytes.size(), stream);
+      gpu::copy(&count, length.data(), 1, stream);
+      stream.wait();
+    });
+  }
+};
+
+}  // namespace
+
+void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vector<GpuRow>& rows) {
+  GpuBench& bench = *lab.gpu;
+  const Patch patch{0, 0, subject.counts.width, subject.counts.height};
+  gpu::PassRunner runner(*lab.device, bench.stream());
+  gpu::DeviceField storage;
+  const FieldSpan field = storage.resize(patch, Detail::counts);
+  std::list<DeviceOrder> orders;
+  const double ceiling = lab.options.once ? 0 : bench.ceiling(subject.precision);
+  if (!lab.options.once) lab.report.machine.set("gpu_fma_per_s", ceiling);
+
+  for (const GpuRow& entry : rows) {
+    gpu::PassOptions options;
+    if (!entry.order.empty()) {
+      const DeviceOrder& order = orders.emplace_back(entry, patch.width, bench.stream());
+      options.order = order.queue.data();
+      options.order_length = order.length.data();
+    }
+    const auto launch_with = [&](const gpu::PassOptions& chosen) {
+      lab.progress.begin(patch.size());
+      runner.iterate(entry.method, subject.grid, patch, field, lab.progress, chosen);
+    };
+    // Launches are sized for the worst case. Once a run has shown that this view is far from it, the
+    // kernel is measured in one piece, as its textbook form would be.
+    constexpr double short_launch_ms = 40;
+    if (!lab.options.once && entry.method.kernel != Kernel::fast) {
+      const auto bounded_ms = [&] { return bench.time_ms([&] { launch_with(options); }); };
+      const double with_loading = bounded_ms();
+      if (with_loading < 1000 && bounded_ms() < short_launch_ms) options.launch_seconds = 1000;
+    }
+
+    // At depth, one round of `fast`'s loop may be several turns.
+    const bool counts_single_steps =
+        is_perturbed(subject.precision) ? entry.method.kernel != Kernel::fast : !entry.method.shortcuts;
+    Row& row = *entry.row;
+    bench.measure(
+        row,
+        {.poison = [&] { gpu::fill_bytes(field.count, patch.size(), 0xff, bench.stream()); },
+         .launch =
+             [launch_with, options](kernels::StepTally* tally) mutable {
+               options.tally = tally;
+               launch_with(options);
+             },
+         .correct =
+             [&] { return gpu::download(field.count, patch.size(), bench.stream()) == subject.counts.count; },
+         .useful_steps = counts_single_steps ? std::optional(subject.steps) : std::nullopt});
+    if (const auto ms = row[column::ms]; ms && !entry.method.shortcuts && subject.has_ceiling()) {
+      row.set(column::ceiling, 100 * 4 * subject.steps / (*ms / 1000) / ceiling);
+    }
+  }
+  bench.read_counters();
+}
+
+}  // namespace warpbrot::lab

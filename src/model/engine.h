@@ -1,0 +1,111 @@
+// What the pipeline asks of a back end: iterate and colour one patch of an image.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "fractal/field.h"
+#include "fractal/resampling.h"
+#include "fractal/sampler.h"
+#include "fractal/shade.h"
+#include "model/kernel.h"
+#include "model/precision.h"
+
+namespace warpbrot {
+
+// How to iterate. None of it but the precision changes the result.
+struct Method {
+  Precision precision = Precision::f64;
+  Kernel kernel = Kernel::simd;
+  bool shortcuts = true;
+  std::optional<BlockShape> block = std::nullopt;  // instead of a GPU kernel's own
+  // For the lab: in a perturbed view, the field gets each pixel's steps and skips instead of its count.
+  bool counts_turns = false;
+};
+
+// Borrowed rows of 8-bit RGB.
+struct RgbSpan {
+  std::uint8_t* pixels = nullptr;
+  std::size_t pitch = 0;  // bytes from one row to the next
+
+  [[nodiscard]] RgbSpan from(int column, int row) const {
+    return {pixels + static_cast<std::size_t>(row) * pitch + static_cast<std::size_t>(column) * 3, pitch};
+  }
+};
+
+// A layer is one sample in every pixel.
+struct Layer {
+  Grid grid;
+  FieldSpan keep;  // where to store its field, in host memory or in the engine's own; may be empty
+  // If set, the samples come from here, in the engine's own memory, and the grid is not iterated.
+  std::optional<Resampling> source = std::nullopt;
+};
+
+// Where the mean of all the layers' colours goes.
+struct Colouring {
+  Shader shader;
+  RgbSpan target;
+};
+
+// Both kinds of target start at the patch's first sample.
+struct Job {
+  Method method;
+  Patch patch;
+  std::vector<Layer> layers;
+  std::optional<Colouring> colouring;
+
+  // The least detail that gives all that was asked for.
+  [[nodiscard]] Detail detail() const {
+    Detail needed = Detail::counts;
+    if (colouring) {
+      const Shader& shader = colouring->shader;
+      needed = shader.edge_width > 0 || shader.light_strength > 0 ? Detail::distance : Detail::smooth;
+    }
+    for (const Layer& layer : layers) needed = std::max(needed, layer.keep.detail());
+    return needed;
+  }
+};
+
+struct StageTimes {
+  double iterate_ms = 0;
+  double colour_ms = 0;
+  double download_ms = 0;
+
+  StageTimes& operator+=(const StageTimes& other) {
+    iterate_ms += other.iterate_ms;
+    colour_ms += other.colour_ms;
+    download_ms += other.download_ms;
+    return *this;
+  }
+};
+
+// One thread at a time may use an engine.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  [[nodiscard]] virtual Backend backend() const = 0;
+  // "NVIDIA H100", "2 threads, AVX2".
+  [[nodiscard]] virtual std::string description() const = 0;
+
+  // Room for a field in the engine's own memory.
+  [[nodiscard]] virtual std::shared_ptr<const FieldSpan> allocate(int width, int height, Detail detail) {
+    const auto both =
+        std::make_shared<std::pair<Field, FieldSpan>>(Field(width, height, detail), FieldSpan());
+    both->second = both->first.span();
+    return {both, &both->second};
+  }
+
+  // Takes a patch of any size, in bounded working memory. Advances `progress` by one for each sample,
+  // and throws Cancelled soon after it is cancelled.
+  virtual StageTimes run(const Job& job, Progress& progress) = 0;
+};
+
+}  // namespace warpbrot

@@ -1,0 +1,50 @@
+// The exact place that a picture shows.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "numbers/decimal.h"
+
+namespace warpbrot {
+
+namespace limits {
+constexpr int side = 262'144;
+constexpr std::uint64_t iterations = 1'000'000'000'000'000;
+constexpr int zoom_power_of_ten = 1'000'000;
+// Bounds the centre, the escape radius and 1 / zoom, so that their squares fit a float.
+constexpr int far_power_of_ten = 9;
+constexpr int samples = 256;
+}  // namespace limits
+
+// Pixel (x, y), with row 0 on top, samples centre + s (x + 0.5 - W/2) + i s (H/2 - y - 0.5), where
+// s = 4 / (zoom H). That offset is turned anticlockwise by `rotation`, then conjugated if `flip`.
+struct View {
+  Decimal re{"-0.5"};
+  Decimal im{"0"};
+  Decimal zoom{"1.3333"};
+  int width = 1000;
+  int height = 1000;
+  double rotation = 0;  // degrees
+  bool flip = false;
+  std::uint64_t iterations = 1000;
+  double escape_radius = 256;
+
+  bool operator==(const View&) const = default;
+};
+
+struct Size {
+  int width;
+  int height;
+};
+
+// Flags and files share these readers, and so their limits. Each throws InputError, naming `what`.
+Decimal parse_coordinate(std::string_view text, std::string_view what);
+Decimal parse_zoom(std::string_view text, std::string_view what);
+Size parse_size(std::string_view text, std::string_view what);
+std::uint64_t parse_iterations(std::string_view text, std::string_view what);
+double parse_escape_radius(std::string_view text, std::string_view what);
+double parse_degrees(std::string_view text, std::string_view what);
+int parse_samples(std::string_view text, std::string_view what);
+
+}  // namespace warpbrot

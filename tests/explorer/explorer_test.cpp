@@ -1,0 +1,202 @@
+// The parts of the explorer below the window.
+#include <thread>
+
+#include "cpu/cpu_engine.h"
+#include "explorer/session.h"
+#include "io/locations/command_text.h"
+#include "render/pipeline.h"
+#include "tests/support/engines.h"
+#include "tests/support/files.h"
+#include "tests/support/testing.h"
+
+namespace warpbrot::test {
+namespace {
+
+using namespace explorer;
+
+class Canvases : public EachBackend {
+ protected:
+  // Returns the samples that it took.
+  std::uint64_t work(int most_pieces = 1'000'000) {
+    const std::uint64_t before = canvas.samples_iterated();
+    canvas.aim(recipe, precision, pool, progress);
+    while (canvas.stage() != Stage::settled && most_pieces-- > 0)
+      canvas.work(engine(), method(), 0.01, progress);
+    return canvas.samples_iterated() - before;
+  }
+
+  void pan(int right, int down) {
+    Navigator navigator(recipe.view);
+    navigator.pan(right, down);
+    recipe.view = navigator.view();
+  }
+
+  void expect_what_render_draws() {
+    EXPECT_THAT(
+        first_difference(canvas.picture(), render_image(recipe, method(precision), engine(), progress)),
+        IsEmpty());
+  }
+
+  Recipe recipe{scene_view("seahorse", 301, 203, 500), {}, 2, std::nullopt};
+  Precision precision = Precision::f64;
+  ThreadPool pool{2};
+  Progress progress;
+  Canvas canvas;
+};
+
+TEST_P(Canvases, TakeEachSampleOnceAndEqualRender) {
+  EXPECT_EQ(work(), 301U * 203 * 3);
+  expect_what_render_draws();
+}
+
+TEST_P(Canvases, APanComputesOnlyWhatCameIntoView) {
+  recipe.view.rotation = 20;
+  work();
+  pan(10, -3);
+  EXPECT_EQ(work(), (301U * 203 - 291 * 200) * 3);
+  expect_what_render_draws();
+}
+
+TEST_P(Canvases, RecolouringIteratesNothing) {
+  work();
+  recipe.style = {builtin_palettes()[2], 3, 0.5, 0, 0, 10};
+  EXPECT_EQ(work(), 0U);
+  expect_what_render_draws();
+}
+
+TEST_P(Canvases, ChangesInTheMiddleOfAPassLeaveNoTrace) {
+  for (const int samples : {1, 3}) {
+    recipe.samples = samples;
+    for (int round = 0; round < 30; ++round) {
+      work(round % 7);
+      pan(round * 7 % 23 - 11, round * 5 % 13 - 6);
+      if (round % 4 == 0) recipe.style.offset += 0.1;
+    }
+    work();
+    expect_what_render_draws();
+  }
+}
+
+TEST_P(Canvases, ADeepViewOnABorrowedReferenceStillSettlesToRender) {
+  recipe = {scene_view("kf-1e50", 90, 60), {}, 1, std::nullopt};
+  precision = Precision::perturbed;
+  work();
+  const auto tables = canvas.grid().tables;
+  pan(3, 1);
+  work(0);
+  EXPECT_EQ(canvas.grid().tables->orbit, tables->orbit);
+  work();
+  expect_what_render_draws();
+}
+
+INSTANTIATE_FOR_EACH_BACKEND(Canvases);
+
+TEST(LimitFollower, RaisesForLateEscapesAndLowersForNone) {
+  const auto after = [](std::uint64_t count) {
+    LimitFollower follower(8000);
+    for (int i = 0; i < 1000; ++i) follower.see(i < 50 ? count : 10);
+    return follower.suggestion(View());
+  };
+  EXPECT_EQ(after(7000), 16000U);
+  EXPECT_EQ(after(2000), 8000U);
+  EXPECT_EQ(after(500), 4000U);
+}
+
+class FailingGpu final : public Engine {
+ public:
+  [[nodiscard]] Backend backend() const override { return Backend::cuda; }
+  [[nodiscard]] std::string description() const override { return "a failing GPU"; }
+  StageTimes run(const Job& /*job*/, Progress& /*progress*/) override {
+    throw GpuError("it fell off the bus");
+  }
+};
+
+class Sessions : public testing::Test {
+ protected:
+  static void settle(Session& session) {
+    const Stopwatch clock;
+    do {
+      session.advance(0.016);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    } while (session.busy() && clock.ms() < 60'000);
+    ASSERT_TRUE(session.reached(Stage::settled));
+  }
+
+  TempFolder folder;
+  Settings settings{.recipe = {scene_view("home", 90, 60), {}, 1, std::nullopt},
+                    .bookmarks = folder / "bookmarks.json"};
+};
+
+TEST_F(Sessions, TheFirstPictureDoesNotWaitForTheGpuAndItsFailureIsSurvived) {
+  std::promise<void> may_start;
+  Session session(
+      settings,
+      [&] {
+        may_start.get_future().wait();
+        return StartedGpu{std::make_unique<FailingGpu>(), 1};
+      },
+      [] {});
+  settle(session);
+  may_start.set_value();
+  while (session.painter().starting_gpu()) std::this_thread::yield();
+  session.navigator.zoom(2, {0, 0});
+  settle(session);
+  ASSERT_FALSE(session.messages.empty());
+  EXPECT_EQ(session.messages.back().text, "Carrying on with the CPU: it fell off the bus.");
+  EXPECT_THAT(session.frame()->engine, testing::StartsWith("cpu"));
+}
+
+TEST_F(Sessions, TheLimitFollowsTheViewOnceItLeavesItsPlace) {
+  settings.recipe.view = scene_view("spiral", 90, 60, 1000);
+  Session session(settings, nullptr, [] {});
+  settle(session);
+  EXPECT_EQ(session.navigator.view().iterations, 1000U);
+  session.navigator.zoom(1.1, {0, 0});
+  settle(session);
+  EXPECT_GE(session.navigator.view().iterations, 4000U);
+}
+
+class BookmarkFile : public testing::Test {
+ protected:
+  TempFolder folder;
+  std::string path = folder / "bookmarks.json";
+  std::string told;
+  Bookmarks bookmarks{path, [this](const std::string& text) { told += text; }};
+};
+
+TEST_F(BookmarkFile, Version1OpensWhole) {
+  write_file(path, read_file(source_path("tests/fixtures/bookmarks-v1.json")));
+  bookmarks.load();
+  Recipe recipe{
+      scene_view("seahorse", 640, 480, 5000), {{"custom", {0x102030, 0xffeedd}}, 2, 0.25}, 4, std::nullopt};
+  recipe.view.rotation = 30;
+  recipe.view.flip = true;
+  EXPECT_THAT(bookmarks.all(), ElementsAre(Bookmark{"Tal der Seepferdchen \xe2\x98\xba", recipe}));
+}
+
+TEST_F(BookmarkFile, TwoWindowsKeepEachOthersBookmarks) {
+  Bookmarks other(path, nullptr);
+  bookmarks.add({"a", {}});
+  other.add({"b", {}});
+  bookmarks.remove({"a", {}});
+  EXPECT_THAT(bookmarks.all(), ElementsAre(Bookmark{"b", {}}));
+}
+
+TEST_F(BookmarkFile, ADamagedOneIsSetAsideAndANewerOneLeftAlone) {
+  write_file(path, "{\"format\": 1, \"bookm");
+  bookmarks.add({"a", {}});
+  EXPECT_THAT(told, HasSubstr("bookmarks.damaged-001.json"));
+  EXPECT_EQ(read_file(folder / "bookmarks.damaged-001.json"), "{\"format\": 1, \"bookm");
+  write_file(path, "{\"format\": 2}");
+  EXPECT_THAT(message_from<Error>([&] { bookmarks.add({"a", {}}); }), HasSubstr("newer"));
+  EXPECT_EQ(read_file(path), "{\"format\": 2}");
+}
+
+TEST(ShellWords, FollowTheShellsQuotingAndExpandNothing) {
+  EXPECT_THAT(shell_words(" a 'b c'\"d\\\" e\" f\\ g \\\n '' $(h)"),
+              ElementsAre("a", "b cd\" e", "f g", "", "$(h)"));
+  EXPECT_THAT(message_from([] { shell_words("a 'b"); }), HasSubstr("not closed"));
+}
+
+}  // namespace
+}  // namespace warpbrot::test
