@@ -22,8 +22,8 @@ namespace warpbrot::kernels {
 template <typename T>
 class CycleWatch {
  public:
-  template <bool Slope>
-  __device__ bool repeats(Orbit<T, Slope> z) {
+  template <bool WithDerivative>
+  __device__ bool repeats(Orbit<T, WithDerivative> z) {
     const bool same = z.x == landmark_.re && z.y == landmark_.im;
     if ((stretches_ & (stretches_ + 1)) == 0) landmark_ = {z.x, z.y};
     ++stretches_;

@@ -9,8 +9,8 @@
 
 namespace warpbrot::kernels {
 
-template <int Steps, typename T, bool Slope>
-__device__ Orbit<T, Slope> fast_steps(Orbit<T, Slope> z, Complex<T> c, Complex<T> pixel) {
+template <int Steps, typename T, bool WithDerivative>
+__device__ Orbit<T, WithDerivative> fast_steps(Orbit<T, WithDerivative> z, Complex<T> c, Complex<T> pixel) {
   // A step in pairs of floats is long enough to hide the loop.
   constexpr int unrolled = std::is_same_v<T, float> ? Steps : 4;
 #pragma unroll unrolled
@@ -22,12 +22,13 @@ __device__ Orbit<T, Slope> fast_steps(Orbit<T, Slope> z, Complex<T> c, Complex<T
 // overflowed too, and stays so. And it turns 0 into 2^-1022, which the next addition of c.im rounds away
 // unless c.im is 0: the grid makes no other value that small. There y should stay 0; it cannot grow
 // enough in one stretch to touch x, and is cleared at the end.
-template <int Steps, bool Slope>
-__device__ Orbit<double, Slope> fast_steps(Orbit<double, Slope> z, Complex<double> c, Complex<double> pixel) {
+template <int Steps, bool WithDerivative>
+__device__ Orbit<double, WithDerivative> fast_steps(Orbit<double, WithDerivative> z, Complex<double> c,
+                                                    Complex<double> pixel) {
   const double half_im = 0.5 * c.im;
 #pragma unroll
   for (int i = 0; i < Steps; ++i) {
-    Orbit<double, Slope> next = stepped(z, c, pixel);  // the compiler drops its y
+    Orbit<double, WithDerivative> next = stepped(z, c, pixel);  // the compiler drops its y
     const double half_y = fused(z.x, z.y, half_im);
     next.y = __hiloint2double(__double2hiint(half_y) + (1 << 20), __double2loint(half_y));
     z = next;

@@ -18,9 +18,9 @@ namespace warpbrot::kernels {
 constexpr int max_patch_side = 32768;
 
 // What a queue holds for each unfinished pixel.
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 struct Survivor {
-  Orbit<T, Slope> z;
+  Orbit<T, WithDerivative> z;
   std::uint16_t column;
   std::uint16_t row;
   int steps;  // beyond, or short of, the count at which the pass that reads it starts

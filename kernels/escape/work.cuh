@@ -9,11 +9,11 @@
 
 namespace warpbrot::kernels {
 
-template <typename T, bool Slope, typename ProbeType>
+template <typename T, bool WithDerivative, typename ProbeType>
 class Work {
  public:
   using Number = T;
-  using Z = Orbit<T, Slope>;
+  using Z = Orbit<T, WithDerivative>;
   using Probe = ProbeType;
 
   struct Pixel {
@@ -37,9 +37,9 @@ class Work {
         tally(pass.tally),
         counters(pass.counters),
         field_(pass.field),
-        queue_(static_cast<Survivor<T, Slope>*>(pass.queue)),
+        queue_(static_cast<Survivor<T, WithDerivative>*>(pass.queue)),
         queue_length_(pass.queue_length),
-        next_queue_(static_cast<Survivor<T, Slope>*>(pass.next_queue)) {}
+        next_queue_(static_cast<Survivor<T, WithDerivative>*>(pass.next_queue)) {}
 
   [[nodiscard]] __device__ bool from_queue() const { return queue_length_ != nullptr; }
 
@@ -65,7 +65,7 @@ class Work {
   }
 
   [[nodiscard]] __device__ Pixel queued(unsigned index) const {
-    const Survivor<T, Slope> survivor = queue_[index];
+    const Survivor<T, WithDerivative> survivor = queue_[index];
     return {survivor.z, sampler.point(survivor.column, survivor.row), survivor.column, survivor.row,
             survivor.steps};
   }
@@ -100,15 +100,15 @@ class Work {
     return {Z{}, sampler.point(column, row), column, row, 0};
   }
 
-  __device__ static Survivor<T, Slope> packed(const Pixel& pixel, int steps_taken) {
+  __device__ static Survivor<T, WithDerivative> packed(const Pixel& pixel, int steps_taken) {
     return {pixel.z, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row),
             steps_taken};
   }
 
   FieldSpan field_;
-  Survivor<T, Slope>* queue_;
+  Survivor<T, WithDerivative>* queue_;
   const unsigned* queue_length_;
-  Survivor<T, Slope>* next_queue_;
+  Survivor<T, WithDerivative>* next_queue_;
 };
 
 // Calls `start` with the Work that suits the pass: its number type, its detail and its probe.

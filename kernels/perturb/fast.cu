@@ -18,12 +18,12 @@ __global__ void deep_fast(const W work) {
 
   const auto& maths = work.maths;
   while (probe.stays(work.goes_on(pixel))) {
-    if (const int level = pixel.skip_level(maths); level >= 0) {
+    if (const int level = pixel.bla_level(maths); level >= 0) {
       pixel.skip(maths, level);
-    } else if (!maths.has_skips(pixel.m) || !pixel.try_steps(maths)) {
+    } else if (!maths.has_blas(pixel.m) || !pixel.try_steps(maths)) {
       do {
         pixel.step(maths);
-      } while (pixel.running && !maths.has_skips(pixel.m));
+      } while (pixel.running && !maths.has_blas(pixel.m));
     }
   }
   work.hand_in(pixel);

@@ -8,18 +8,18 @@
 
 namespace warpbrot::kernels {
 
-template <typename N, bool Slope, typename ProbeType>
+template <typename N, bool WithDerivative, typename ProbeType>
 class DeepWork {
  public:
   using Probe = ProbeType;
 
-  struct Pixel : DeepPixel<N, Slope> {
+  struct Pixel : DeepPixel<N, WithDerivative> {
     int column;
     int row;
     unsigned first_turn;
   };
 
-  Perturbation<N, Slope> maths;
+  Perturbation<N, WithDerivative> maths;
   StepTally* tally;
 
   explicit DeepWork(const Pass& pass)
@@ -68,8 +68,8 @@ class DeepWork {
                                                           static_cast<std::uint16_t>(pixel.column),
                                                           static_cast<std::uint16_t>(pixel.row)};
     } else {
-      maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.w,
-                  pixel.offset.slope, counts_turns_ ? pixel.turns : pixel.laps.steps);
+      maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.z,
+                  pixel.offset.derivative, counts_turns_ ? pixel.turns : pixel.laps.steps);
     }
   }
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "numbers/wide.h"
+#include "numbers/floatexp.h"
 
 namespace warpbrot::cpu {
 
@@ -38,12 +38,12 @@ struct Column<Complex<T>, Size> {
 };
 
 template <typename T, int Size>
-struct Column<Wide<T>, Size> {
+struct Column<FloatExp<T>, Size> {
   Column<T, Size> re, im;
   Column<int, Size> exponent;
 
-  WARPBROT_SHARED Wide<T> operator[](int i) const { return {re[i], im[i], exponent[i]}; }
-  WARPBROT_SHARED void set(int i, Wide<T> value, bool wanted = true) {
+  WARPBROT_SHARED FloatExp<T> operator[](int i) const { return {re[i], im[i], exponent[i]}; }
+  WARPBROT_SHARED void set(int i, FloatExp<T> value, bool wanted = true) {
     re.set(i, value.re, wanted);
     im.set(i, value.im, wanted);
     exponent.set(i, value.exponent, wanted);

@@ -25,26 +25,26 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 
 constexpr unsigned turns_between_checks = 1 << 12;
 
-template <typename N, bool Slope>
+template <typename N, bool WithDerivative>
 void one_at_a_time(const Chunk& chunk) {
-  const Perturbation<N, Slope> maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(),
-                                     chunk.method.shortcuts);
+  const Perturbation<N, WithDerivative> maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(),
+                                              chunk.method.shortcuts);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column) {
-      DeepPixel<N, Slope> pixel;
+      DeepPixel<N, WithDerivative> pixel;
       pixel.resume(maths, column, row);
       while (pixel.running) {
         if (pixel.turns % turns_between_checks == 0) chunk.progress.throw_if_cancelled();
         pixel.take_turn(maths);
       }
-      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.w, pixel.offset.slope,
+      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.derivative,
                   chunk.method.counts_turns ? pixel.turns : pixel.laps.steps);
     }
     chunk.progress.advance(chunk.patch.width);
   }
 }
 
-template <typename N, bool Slope>
+template <typename N, bool WithDerivative>
 class Packet {
  public:
   static constexpr int side = 16;
@@ -74,26 +74,26 @@ class Packet {
   }
 
  private:
-  using Maths = Perturbation<N, Slope>;
+  using Maths = Perturbation<N, WithDerivative>;
   // Loops run over whole groups, which need no scalar tail.
   static constexpr int group = 16;
   static constexpr int gone = INT_MAX;
 
   struct Lanes {
-    Column<N, capacity> z, c;
-    Column<SlopeOf<N>, capacity> slope;
+    Column<N, capacity> dz, dc;
+    Column<DerivativeOf<N>, capacity> derivative;
     alignas(64) std::array<int, capacity> m, lap_end, key, flagged, turns, id;
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
     [[nodiscard]] WARPBROT_SHARED Offset<N> offset(int i) const {
-      return {z[i], Slope ? slope[i] : SlopeOf<N>{}};
+      return {dz[i], WithDerivative ? derivative[i] : DerivativeOf<N>{}};
     }
 
     WARPBROT_SHARED void put(int i, Offset<N> at, N point, int end, int turns_taken, int pixel) {
-      z.set(i, at.z);
-      if constexpr (Slope) slope.set(i, at.slope);
-      c.set(i, point);
+      dz.set(i, at.dz);
+      if constexpr (WithDerivative) derivative.set(i, at.derivative);
+      dc.set(i, point);
       lap_end[i] = end;
       turns[i] = turns_taken;
       id[i] = pixel;
@@ -110,7 +110,7 @@ class Packet {
         while (size > i && m[size - 1] == gone) --size;
         if (size == i) break;
         const int last = --size;
-        put(i, offset(last), c[last], lap_end[last], turns[last], id[last]);
+        put(i, offset(last), dc[last], lap_end[last], turns[last], id[last]);
         key[i] = key[last];
         m[i] = std::exchange(m[last], gone);
       }
@@ -123,7 +123,7 @@ class Packet {
     int live = lanes.size;
     for (int m = 0; m != gone;) {
       if (++positions_ % turns_between_checks == 0) chunk_.progress.throw_if_cancelled();
-      const bool some_step = !Maths::has_skips(m) || take_skips(lanes, m, next, live);
+      const bool some_step = !Maths::has_blas(m) || take_skips(lanes, m, next, live);
       if (some_step && step(lanes, m)) live -= attend(lanes, m + 1, next);
       if (live == 0) return;
       if (live <= (lanes.padded() - group) * 7 / 8) lanes.close_up();
@@ -133,12 +133,12 @@ class Packet {
 
   // Returns whether any lane is left at m.
   bool take_skips(Lanes& lanes, int m, Lanes& next, int& live) {
-    const auto skips = maths_.skips_at(m);
+    const auto blas = maths_.blas_at(m);
     int least = least_key(lanes, m);
-    for (int level = skips.top_level; level >= 0 && least < skips.radius[0]; --level) {
-      if (least >= skips.radius[level]) continue;
-      const int end = maths_.end_of_skip(m, level);
-      if (skip(lanes, m, end, skips.skip[level], skips.radius[level])) live -= attend(lanes, end, next);
+    for (int level = blas.top_level; level >= 0 && least < blas.radius[0]; --level) {
+      if (least >= blas.radius[level]) continue;
+      const int end = maths_.end_of_bla(m, level);
+      if (skip(lanes, m, end, blas.bla[level], blas.radius[level])) live -= attend(lanes, end, next);
       least = least_key(lanes, m);
     }
     return least != INT_MAX;
@@ -162,12 +162,12 @@ class Packet {
   // Stores a turn's result if the lane `takes` it. Returns whether it needs attention.
   WARPBROT_SHARED static int arrive(const Maths& maths, Lanes& lanes, int i, bool takes, Offset<N> to,
                                     int end, N reference) {
-    const int key = size_key(to.z);
+    const int key = size_key(to.dz);
     const int flagged =
         static_cast<int>(takes) &
-        static_cast<int>(maths.needs_attention(size_key(reference + to.z), key, end, lanes.lap_end[i]));
-    lanes.z.set(i, to.z, takes);
-    if constexpr (Slope) lanes.slope.set(i, to.slope, takes);
+        static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.lap_end[i]));
+    lanes.dz.set(i, to.dz, takes);
+    if constexpr (WithDerivative) lanes.derivative.set(i, to.derivative, takes);
     lanes.key[i] = takes ? key : lanes.key[i];
     lanes.m[i] = takes ? end : lanes.m[i];
     lanes.turns[i] = static_cast<int>(static_cast<unsigned>(lanes.turns[i]) + static_cast<unsigned>(takes));
@@ -182,21 +182,21 @@ class Packet {
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
       const Offset<N> at = lanes.offset(i);
-      any |= arrive(maths_, lanes, i, lanes.m[i] == m, maths_.stepped(at, lanes.c[i], here, here + at.z),
+      any |= arrive(maths_, lanes, i, lanes.m[i] == m, maths_.stepped(at, lanes.dc[i], here, here + at.dz),
                     m + 1, there);
     }
     return any != 0;
   }
 
-  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Skip<N>& entry, int radius) const {
-    const Skip<N> coefficients = entry;
+  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Bla<N>& entry, int radius) const {
+    const Bla<N> coefficients = entry;
     const N there = maths_.reference(end);
     int any = 0;
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
       const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radius) &
                         static_cast<int>(end <= lanes.lap_end[i]);
-      any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.c[i], coefficients),
+      any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.dc[i], coefficients),
                     end, there);
     }
     return any != 0;
@@ -215,13 +215,13 @@ class Packet {
         const int i = first + __builtin_ctz(bits);
         const int id = lanes.id[i];
         Offset<N> at = lanes.offset(i);
-        const N w = reference + at.z;
-        const Fate fate = maths_.attend(at.z, w, m, laps_[id]);
+        const N z = reference + at.dz;
+        const Fate fate = maths_.attend(at.dz, z, m, laps_[id]);
         if (fate == Fate::goes_on) continue;
         if (fate == Fate::rebased) {
-          next.add(at, lanes.c[i], maths_.end_of_lap(laps_[id]), lanes.turns[i], id);
+          next.add(at, lanes.dc[i], maths_.end_of_lap(laps_[id]), lanes.turns[i], id);
         } else {
-          maths_.write(chunk_.field, place_[id], w, at.slope,
+          maths_.write(chunk_.field, place_[id], z, at.derivative,
                        chunk_.method.counts_turns ? static_cast<unsigned>(lanes.turns[i]) : laps_[id].steps);
         }
         lanes.m[i] = gone;
@@ -239,9 +239,9 @@ class Packet {
   unsigned positions_ = 0;
 };
 
-template <typename N, bool Slope>
+template <typename N, bool WithDerivative>
 void in_packets(const Chunk& chunk, void* scratch) {
-  using P = Packet<N, Slope>;
+  using P = Packet<N, WithDerivative>;
   static_assert(sizeof(P) <= SimdScratch::bytes && std::is_trivially_destructible_v<P>);
   P& packet = *new (scratch) P(chunk);
   const int height = std::min(chunk.patch.height, P::capacity / std::min(chunk.patch.width, P::side));
@@ -251,18 +251,19 @@ void in_packets(const Chunk& chunk, void* scratch) {
 
 template <typename N>
 void deep_as(const Chunk& chunk, void* scratch) {
-  const bool slope = chunk.field.detail() == Detail::distance;
+  const bool derivative = chunk.field.detail() == Detail::distance;
   if (chunk.method.kernel == Kernel::scalar) {
-    slope ? one_at_a_time<N, true>(chunk) : one_at_a_time<N, false>(chunk);
+    derivative ? one_at_a_time<N, true>(chunk) : one_at_a_time<N, false>(chunk);
   } else {
-    slope ? in_packets<N, true>(chunk, scratch) : in_packets<N, false>(chunk, scratch);
+    derivative ? in_packets<N, true>(chunk, scratch) : in_packets<N, false>(chunk, scratch);
   }
 }
 
 void deep(const Chunk& chunk, void* scratch) {
   if (chunk.method.precision == Precision::perturbed) return deep_as<Complex<double>>(chunk, scratch);
-  if (chunk.method.precision == Precision::perturbed_wide) return deep_as<Wide<double>>(chunk, scratch);
-  deep_as<Wide<FloatPair>>(chunk, scratch);
+  if (chunk.method.precision == Precision::perturbed_floatexp)
+    return deep_as<FloatExp<double>>(chunk, scratch);
+  deep_as<FloatExp<FloatPair>>(chunk, scratch);
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

@@ -22,7 +22,7 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
   constexpr int steps_between_checks = 16;
   Column<Complex<FloatPair>, pair_lanes> z{};
   Column<Complex<FloatPair>, pair_lanes> c{};
-  Column<Complex<float>, pair_lanes> slope{};
+  Column<Complex<float>, pair_lanes> derivative{};
   std::array<int, pair_lanes> wanted{};
   std::array<std::uint64_t, pair_lanes> counts{};
   for (int i = 0; i < count; ++i) {
@@ -31,7 +31,7 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
     counts[i] = wanted[i] != 0 ? 0 : sampler.limit;
   }
   const auto orbit = [&](int i) __attribute__((always_inline)) {
-    return Orbit<FloatPair, true>{z[i].re, z[i].im, slope[i].re, slope[i].im};
+    return Orbit<FloatPair, true>{z[i].re, z[i].im, derivative[i].re, derivative[i].im};
   };
   auto landmarks = z;
   bool any = true;
@@ -43,7 +43,7 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
         const int goes_on = wanted[i] & static_cast<int>(within(orbit(i), sampler.squared_radius));
         const auto next = stepped(orbit(i), c[i], sampler.pixel);
         z.set(i, {next.x, next.y}, goes_on != 0);
-        slope.set(i, {next.dx, next.dy}, goes_on != 0);
+        derivative.set(i, {next.dx, next.dy}, goes_on != 0);
         taken[i] += goes_on;
       }
     }

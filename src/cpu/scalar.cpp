@@ -13,11 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 void iterate_pixel(const Chunk& chunk, const Sampler<T>& sampler, int column, int row) {
   constexpr std::uint64_t steps_between_checks = 1 << 20;
   const Complex<T> c = sampler.point(column, row);
-  Orbit<T, Slope> z{};
+  Orbit<T, WithDerivative> z{};
   std::uint64_t n = 0;
   while (n < sampler.limit && within(z, sampler.squared_radius)) {
     chunk.progress.throw_if_cancelled();
@@ -30,24 +30,24 @@ void iterate_pixel(const Chunk& chunk, const Sampler<T>& sampler, int column, in
   record(chunk.field, row * chunk.field.pitch + column, sampler, z, n);
 }
 
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 void iterate_pixels(const Chunk& chunk) {
   const Sampler<T> sampler(chunk.grid, chunk.patch);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column)
-      iterate_pixel<T, Slope>(chunk, sampler, column, row);
+      iterate_pixel<T, WithDerivative>(chunk, sampler, column, row);
     chunk.progress.advance(chunk.patch.width);
   }
 }
 
 void scalar(const Chunk& chunk) {
-  const bool slope = chunk.field.detail() == Detail::distance;
+  const bool derivative = chunk.field.detail() == Detail::distance;
   if (chunk.method.precision == Precision::f32) {
-    slope ? iterate_pixels<float, true>(chunk) : iterate_pixels<float, false>(chunk);
+    derivative ? iterate_pixels<float, true>(chunk) : iterate_pixels<float, false>(chunk);
   } else if (chunk.method.precision == Precision::f32x2) {
-    slope ? iterate_pixels<FloatPair, true>(chunk) : iterate_pixels<FloatPair, false>(chunk);
+    derivative ? iterate_pixels<FloatPair, true>(chunk) : iterate_pixels<FloatPair, false>(chunk);
   } else {
-    slope ? iterate_pixels<double, true>(chunk) : iterate_pixels<double, false>(chunk);
+    derivative ? iterate_pixels<double, true>(chunk) : iterate_pixels<double, false>(chunk);
   }
 }
 

@@ -25,7 +25,7 @@ constexpr int opening_steps = 16;
 constexpr int stretch_steps = 32;
 constexpr int longest_round = 4096;  // a few milliseconds, which is how long cancelling can take
 
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 class Batch {
  public:
   explicit Batch(const Chunk& chunk)
@@ -63,7 +63,7 @@ class Batch {
   using V = Vector<T>;
   static constexpr int width = lanes<T>;
   // As many as the sixteen registers of AVX2 hold.
-  static constexpr int deferred_vectors = Slope ? 3 : 6;
+  static constexpr int deferred_vectors = WithDerivative ? 3 : 6;
   static constexpr int tested_vectors = 3;
   static constexpr int group = deferred_vectors * width;
   // In place of a step count: this lane takes no more steps, being interior or padding.
@@ -78,8 +78,8 @@ class Batch {
     alignas(64) Array<T> x, y, dx, dy, c_re, c_im;
     alignas(64) Array<T> n;  // steps taken in this round
 
-    [[nodiscard]] Orbit<T, Slope> orbit(int at) const {
-      if constexpr (Slope) {
+    [[nodiscard]] Orbit<T, WithDerivative> orbit(int at) const {
+      if constexpr (WithDerivative) {
         return {x[at], y[at], dx[at], dy[at]};
       } else {
         return {x[at], y[at]};
@@ -89,7 +89,7 @@ class Batch {
     void copy_orbit(int at, const Pixels& from, int from_at) {
       x[at] = from.x[from_at];
       y[at] = from.y[from_at];
-      if constexpr (Slope) {
+      if constexpr (WithDerivative) {
         dx[at] = from.dx[from_at];
         dy[at] = from.dy[from_at];
       }
@@ -113,7 +113,7 @@ class Batch {
   };
 
   HWY_INLINE static Z load_z(const Pixels& pixels, int at) {
-    if constexpr (Slope) {
+    if constexpr (WithDerivative) {
       return {load(&pixels.x[at]), load(&pixels.y[at]), load(&pixels.dx[at]), load(&pixels.dy[at])};
     } else {
       return {load(&pixels.x[at]), load(&pixels.y[at]), splat(T(0)), splat(T(0))};
@@ -123,7 +123,7 @@ class Batch {
   HWY_INLINE static void store_z(const Z& z, Pixels& pixels, int at) {
     store(z.x, &pixels.x[at]);
     store(z.y, &pixels.y[at]);
-    if constexpr (Slope) {
+    if constexpr (WithDerivative) {
       store(z.dx, &pixels.dx[at]);
       store(z.dy, &pixels.dy[at]);
     }
@@ -136,7 +136,7 @@ class Batch {
 
   HWY_INLINE Z step(Z z, const Pixels& pixels, int at) const {
     const V two_x = hn::Add(z.x, z.x);
-    if constexpr (Slope) {
+    if constexpr (WithDerivative) {
       const V two_y = hn::Add(z.y, z.y);
       const V dx = mul_add(two_x, z.dx, neg_mul_add(two_y, z.dy, splat(sampler_.pixel.re)));
       z.dy = mul_add(two_x, z.dy, mul_add(two_y, z.dx, splat(sampler_.pixel.im)));
@@ -292,7 +292,7 @@ class Batch {
         fractions[at] = count_[at] != sampler.limit ? fraction : 0;
       }
     }
-    if constexpr (Slope) {
+    if constexpr (WithDerivative) {
       float* HWY_RESTRICT right = field.distance_x;
       float* HWY_RESTRICT up = field.distance_y;
       WARPBROT_NO_OVERLAP
@@ -314,19 +314,19 @@ class Batch {
   Array<std::uint64_t> count_;
 };
 
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 void run_batch(const Chunk& chunk, void* scratch) {
-  static_assert(sizeof(Batch<T, Slope>) <= SimdScratch::bytes &&
-                std::is_trivially_destructible_v<Batch<T, Slope>>);
-  (new (scratch) Batch<T, Slope>(chunk))->run(chunk);
+  static_assert(sizeof(Batch<T, WithDerivative>) <= SimdScratch::bytes &&
+                std::is_trivially_destructible_v<Batch<T, WithDerivative>>);
+  (new (scratch) Batch<T, WithDerivative>(chunk))->run(chunk);
 }
 
 void simd(const Chunk& chunk, void* scratch) {
-  const bool slope = chunk.field.detail() == Detail::distance;
+  const bool derivative = chunk.field.detail() == Detail::distance;
   if (chunk.method.precision == Precision::f32) {
-    slope ? run_batch<float, true>(chunk, scratch) : run_batch<float, false>(chunk, scratch);
+    derivative ? run_batch<float, true>(chunk, scratch) : run_batch<float, false>(chunk, scratch);
   } else {
-    slope ? run_batch<double, true>(chunk, scratch) : run_batch<double, false>(chunk, scratch);
+    derivative ? run_batch<double, true>(chunk, scratch) : run_batch<double, false>(chunk, scratch);
   }
 }
 

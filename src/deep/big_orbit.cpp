@@ -5,37 +5,37 @@
 
 namespace warpbrot::deep {
 
-WideDouble to_wide(const BigComplex& value) {
+FloatExp64 to_floatexp(const BigComplex& value) {
   const auto part = [](const BigFloat& number) {
     long exponent = 0;
     const double mantissa = mpfr_get_d_2exp(&exponent, number.get(), MPFR_RNDN);
-    return std::pair(mantissa, mantissa == 0 ? -widest_exponent
-                                             : static_cast<int>(std::clamp<long>(exponent, -widest_exponent,
-                                                                                 widest_exponent)));
+    return std::pair(mantissa, mantissa == 0 ? -exponent_limit
+                                             : static_cast<int>(std::clamp<long>(exponent, -exponent_limit,
+                                                                                 exponent_limit)));
   };
   const auto [re, re_exponent] = part(value.re);
   const auto [im, im_exponent] = part(value.im);
-  return normalised(WideDouble{re, 0, re_exponent} + WideDouble{0, im, im_exponent});
+  return normalised(FloatExp64{re, 0, re_exponent} + FloatExp64{0, im, im_exponent});
 }
 
-BigComplex to_big(WideDouble value) {
+BigComplex to_big(FloatExp64 value) {
   const BigFloat scale = power_of_two(value.exponent);
   return {scale * value.re, scale * value.im};
 }
 
-double log2_length(WideDouble value) {
+double log2_length(FloatExp64 value) {
   value = normalised(value);
   return 0.5 * std::log2(std::max(1.0, value.re * value.re + value.im * value.im)) + value.exponent;
 }
 
-WideDouble wide_power_of_two(double exponent) {
+FloatExp64 floatexp_power_of_two(double exponent) {
   return {std::exp2(exponent - std::floor(exponent)), 0, static_cast<int>(std::floor(exponent))};
 }
 
-WideDouble reciprocal(WideDouble value) {
+FloatExp64 reciprocal(FloatExp64 value) {
   value = normalised(value);
   const double squared = std::max(1.0, value.re * value.re + value.im * value.im);
-  return normalised(WideDouble{value.re / squared, -value.im / squared, -value.exponent});
+  return normalised(FloatExp64{value.re / squared, -value.im / squared, -value.exponent});
 }
 
 BigOrbit::BigOrbit(BigComplex c)

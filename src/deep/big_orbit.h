@@ -1,22 +1,22 @@
-// z -> z^2 + c in MPFR, and the way from there to Wide numbers.
+// z -> z^2 + c in MPFR, and the way from there to FloatExp numbers.
 #pragma once
 
 #include "numbers/big_float.h"
-#include "numbers/wide.h"
+#include "numbers/floatexp.h"
 
 namespace warpbrot::deep {
 
-using WideDouble = Wide<double>;
+using FloatExp64 = FloatExp<double>;
 
-WideDouble to_wide(const BigComplex& value);
-BigComplex to_big(WideDouble value);
+FloatExp64 to_floatexp(const BigComplex& value);
+BigComplex to_big(FloatExp64 value);
 // log2 of the length; very negative for 0.
-double log2_length(WideDouble value);
-WideDouble wide_power_of_two(double exponent);
-WideDouble reciprocal(WideDouble value);
+double log2_length(FloatExp64 value);
+FloatExp64 floatexp_power_of_two(double exponent);
+FloatExp64 reciprocal(FloatExp64 value);
 
-constexpr WideDouble wide_zero{0, 0, -widest_exponent};
-constexpr WideDouble wide_one{1, 0, 0};
+constexpr FloatExp64 floatexp_zero{0, 0, -exponent_limit};
+constexpr FloatExp64 floatexp_one{1, 0, 0};
 
 // Starts at z = 0, with the precision of c.
 class BigOrbit {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "deep/skip_table.h"
+#include "deep/bla_table.h"
 
 namespace warpbrot {
 

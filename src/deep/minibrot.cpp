@@ -8,7 +8,7 @@
 namespace warpbrot::deep {
 namespace {
 
-WideDouble negated(WideDouble value) {
+FloatExp64 negated(FloatExp64 value) {
   return {-value.re, -value.im, value.exponent};
 }
 
@@ -23,15 +23,15 @@ std::vector<std::uint64_t> likely_periods(const BigComplex& c, double log2_radiu
   constexpr std::size_t enough = 12;
   std::vector<std::uint64_t> periods;
   BigOrbit orbit(c);
-  WideDouble z = wide_zero;
-  WideDouble by_c = wide_zero;
+  FloatExp64 z = floatexp_zero;
+  FloatExp64 by_c = floatexp_zero;
   progress.begin(limit);
   for (std::uint64_t n = 1; n <= limit && z.exponent < 2 && periods.size() < enough; ++n) {
     progress.throw_if_cancelled();
     progress.advance(1);
-    by_c = times_plus(doubled(z), by_c, wide_one);
+    by_c = times_plus(doubled(z), by_c, floatexp_one);
     orbit.step();
-    z = to_wide(orbit.z());
+    z = to_floatexp(orbit.z());
     // A multiple of a period would lead back to the same nucleus.
     const bool is_new =
         std::none_of(periods.begin(), periods.end(), [n](std::uint64_t p) { return p > 1 && n % p == 0; });
@@ -43,7 +43,7 @@ std::vector<std::uint64_t> likely_periods(const BigComplex& c, double log2_radiu
 // One run of `period` steps from c.
 struct Survey {
   BigComplex newton_step{0.0, 0.0};
-  WideDouble size = wide_zero;
+  FloatExp64 size = floatexp_zero;
   bool is_cardioid = false;
   bool has_shorter_period = false;
 };
@@ -51,16 +51,16 @@ struct Survey {
 std::optional<Survey> survey(const BigComplex& c, std::uint64_t period, Progress& progress) {
   // Newton's method doubles the digits, so its derivative needs only half of them.
   const double half = static_cast<double>(c.re.bits()) / 2 + 32;
-  BigComplex slope = with_bits({0.0, 0.0}, half);
+  BigComplex derivative = with_bits({0.0, 0.0}, half);
   BigOrbit orbit(c);
   // Derivatives by c and by the first iterate, and theirs by c.
-  WideDouble dc = wide_zero, dz = wide_one, dcdc = wide_zero, dcdz = wide_zero;
-  double log2_nearest_divisor = widest_exponent;
+  FloatExp64 dc = floatexp_zero, dz = floatexp_one, dcdc = floatexp_zero, dcdz = floatexp_zero;
+  double log2_nearest_divisor = exponent_limit;
   progress.begin(period);
   for (std::uint64_t n = 0; n < period; ++n) {
     progress.throw_if_cancelled();
     progress.advance(1);
-    const WideDouble z = to_wide(orbit.z());
+    const FloatExp64 z = to_floatexp(orbit.z());
     if (z.exponent >= 8) return std::nullopt;
     if (n > 0) {
       if (period % n == 0)
@@ -69,22 +69,24 @@ std::optional<Survey> survey(const BigComplex& c, std::uint64_t period, Progress
       dcdz = doubled(times_plus(z, dcdz, dc * dz));
       dz = normalised(doubled(z) * dz);
     }
-    dc = times_plus(doubled(z), dc, wide_one);
+    dc = times_plus(doubled(z), dc, floatexp_one);
     const BigComplex w = with_bits(orbit.z(), half);
-    slope = {(w.re * slope.re - w.im * slope.im) * 2.0 + 1.0, (w.re * slope.im + w.im * slope.re) * 2.0};
+    derivative = {(w.re * derivative.re - w.im * derivative.im) * 2.0 + 1.0,
+                  (w.re * derivative.im + w.im * derivative.re) * 2.0};
     orbit.step();
   }
   const BigComplex& z = orbit.z();
-  const BigFloat squared = slope.re * slope.re + slope.im * slope.im;
+  const BigFloat squared = derivative.re * derivative.re + derivative.im * derivative.im;
   if (mpfr_regular_p(squared.get()) == 0) return std::nullopt;
-  Survey found{{(z.re * slope.re + z.im * slope.im) / squared, (z.im * slope.re - z.re * slope.im) / squared},
+  Survey found{{(z.re * derivative.re + z.im * derivative.im) / squared,
+                (z.im * derivative.re - z.re * derivative.im) / squared},
                reciprocal(dc * dz)};
   // Dolotin and Morozov's estimate of the shape: near 0 for a cardioid, and near 1 for a disc.
-  const WideDouble shape =
+  const FloatExp64 shape =
       negated(times_plus(dcdc, reciprocal(doubled(dc)), dcdz * reciprocal(dz)) * found.size);
   found.is_cardioid = unscaled(normalised(shape)).re < 0.5;
-  found.has_shorter_period =
-      log2_nearest_divisor < log2_length(to_wide(found.newton_step)) + 8 || dz.exponent == -widest_exponent;
+  found.has_shorter_period = log2_nearest_divisor < log2_length(to_floatexp(found.newton_step)) + 8 ||
+                             dz.exponent == -exponent_limit;
   return found;
 }
 
@@ -97,13 +99,13 @@ std::optional<Minibrot> refine(BigComplex c, std::uint64_t period, const View& v
     const std::optional<Survey> found = survey(c, period, progress);
     if (!found) return std::nullopt;
     c = {c.re - found->newton_step.re, c.im - found->newton_step.im};
-    if (log2_length(to_wide({c.re - centre.re, c.im - centre.im})) > log2_radius + 1) return std::nullopt;
+    if (log2_length(to_floatexp({c.re - centre.re, c.im - centre.im})) > log2_radius + 1) return std::nullopt;
     const double log2_size = log2_length(found->size);
     if (log2_size < -std::log2(10.0) * limits::zoom_power_of_ten || (found->has_shorter_period && round > 0))
       return std::nullopt;
     if (static_cast<double>(c.re.bits()) < 128 - log2_size) {
       c = with_bits(c, 192 - log2_size);
-    } else if (log2_length(to_wide(found->newton_step)) < log2_size - 50) {
+    } else if (log2_length(to_floatexp(found->newton_step)) < log2_size - 50) {
       if (!found->is_cardioid || found->has_shorter_period || log2_size > log2_radius - 3)
         return std::nullopt;
       const PixelOffset at = pixel_offset(view, {c.re - centre.re, c.im - centre.im});

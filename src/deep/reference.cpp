@@ -32,30 +32,30 @@ double log2_view_radius(const View& view) {
 
 template <typename Next>
 void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
-  const WideDouble radius = wide_power_of_two(log2_view_radius(view));
+  const FloatExp64 radius = floatexp_power_of_two(log2_view_radius(view));
   // Outside the set, the derivative below stays above about 1 / count^2, which at any limit is more than
   // this.
   constexpr int attracted_exponent = -110;
-  WideDouble by_c = wide_zero;
-  WideDouble by_first = wide_one;
-  orbit_.push_back(wide_zero);
+  FloatExp64 by_c = floatexp_zero;
+  FloatExp64 by_first = floatexp_one;
+  orbit_.push_back(floatexp_zero);
   // The last step that came far nearer to 0 than any before: the period of the minibrot that rules this
   // place.
   struct {
     std::uint64_t n = 0;
-    int exponent = widest_exponent;
+    int exponent = exponent_limit;
     double log2_to_nucleus = 0;
   } nearest;
   const double log2_furthest = log2_spacing(view) + log2_longest_lever;
   for (std::uint64_t n = 1; n <= most_steps && ending_ == Ending::limit; ++n) {
-    by_c = times_plus(doubled(orbit_.back()), by_c, wide_one);
-    const WideDouble z = orbit_.emplace_back(next(n));
+    by_c = times_plus(doubled(orbit_.back()), by_c, floatexp_one);
+    const FloatExp64 z = orbit_.emplace_back(next(n));
     by_first = normalised(doubled(z) * by_first);
     if (z.exponent < nearest.exponent - 3) nearest = {n, z.exponent, log2_length(z) - log2_length(by_c)};
     if (z.exponent >= 2) {
       // While the pixels are still close together, only the reference can tell which of them pass the radius.
       if (log2_length(z) > std::log2(escape_radius_) + 0.01 ||
-          size_key(z) < size_key(by_c * radius) + 10 * key_octave<WideDouble>)
+          size_key(z) < size_key(by_c * radius) + 10 * key_octave<FloatExp64>)
         ending_ = Ending::escaped;
     } else if (size_key(z) < size_key(by_c * radius)) {
       ending_ = Ending::period;
@@ -87,13 +87,13 @@ Reference::Reference(const View& view, Progress& progress)
     }
     big.step();
     const BigComplex& exact = big.z();
-    const WideDouble z = to_wide(exact);
+    const FloatExp64 z = to_floatexp(exact);
     const Complex<double> plain = unscaled(z);
     if (std::abs((plain.re * plain.re + plain.im * plain.im) / (escape_radius_ * escape_radius_) - 1) <
         0x1p-20) {
       const BigFloat radius(escape_radius_, 128);
       ties_[static_cast<int>(n)] =
-          to_wide({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
+          to_floatexp({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
     }
     return z;
   });
@@ -114,7 +114,7 @@ BigComplex Reference::offset_of(const View& view) const {
 }
 
 double Reference::log2_reach(const View& view) const {
-  return log2_of_sum(log2_length(to_wide(offset_of(view))), log2_view_radius(view));
+  return log2_of_sum(log2_length(to_floatexp(offset_of(view))), log2_view_radius(view));
 }
 
 double Reference::log2_lever(const View& view) const {

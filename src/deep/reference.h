@@ -32,17 +32,17 @@ class Reference {
   Reference(const View& view, const Reference& deeper);
 
   // Z_0 to Z_length().
-  [[nodiscard]] const std::vector<WideDouble>& orbit() const { return orbit_; }
+  [[nodiscard]] const std::vector<FloatExp64>& orbit() const { return orbit_; }
   [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
   [[nodiscard]] Ending ending() const { return ending_; }
   // |Z_m|^2 - R^2, where the two are so close that rounding would hide which is larger.
-  [[nodiscard]] const std::map<int, WideDouble>& ties() const { return ties_; }
+  [[nodiscard]] const std::map<int, FloatExp64>& ties() const { return ties_; }
 
   // The view's centre, less this orbit's c.
   [[nodiscard]] BigComplex offset_of(const View& view) const;
   // log2 of the largest such offset among the view's samples.
   [[nodiscard]] double log2_reach(const View& view) const;
-  // log2 of the same in pixels, also counting the way to the nucleus. Errors in z grow with it.
+  // log2 of the same in pixels, also counting the way to the nucleus. Errors in dz grow with it.
   [[nodiscard]] double log2_lever(const View& view) const;
   // Whether it is precise enough, near enough and long enough for another view.
   [[nodiscard]] bool serves(const View& view) const;
@@ -53,11 +53,11 @@ class Reference {
   void follow(const View& view, std::uint64_t most_steps, Next next);
 
   BigComplex centre_;
-  std::vector<WideDouble> orbit_;
+  std::vector<FloatExp64> orbit_;
   double escape_radius_;
-  std::map<int, WideDouble> ties_;
+  std::map<int, FloatExp64> ties_;
   Ending ending_ = Ending::limit;
-  double log2_to_nucleus_ = -widest_exponent;
+  double log2_to_nucleus_ = -exponent_limit;
 };
 
 }  // namespace warpbrot::deep

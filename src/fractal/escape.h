@@ -8,8 +8,8 @@
 namespace warpbrot {
 
 // In [0, 1]; count + fraction is continuous across the plane when the radius is large.
-template <typename T, bool Slope>
-WARPBROT_SHARED float smooth_fraction(Orbit<T, Slope> z, const Sampler<T>& sampler) {
+template <typename T, bool WithDerivative>
+WARPBROT_SHARED float smooth_fraction(Orbit<T, WithDerivative> z, const Sampler<T>& sampler) {
   const float overshoot = portable_log2(portable_log2(static_cast<float>(squared_length(z))));
   return clamped(1.0F + sampler.log2_log2_squared_radius - overshoot, 0.0F, 1.0F);
 }
@@ -25,22 +25,22 @@ WARPBROT_SHARED Complex<float> distance_vector(Orbit<T, true> z, const Sampler<T
   const float y = static_cast<float>(z.y) * shrink;
   const float dx = static_cast<float>(z.dx) * shrink;
   const float dy = static_cast<float>(z.dy) * shrink;
-  const float slope2 = fused(dx, dx, fused(dy, dy, 1e-30F));
-  const float scale = half_ln2 * portable_log2(length2) / slope2;
+  const float derivative2 = fused(dx, dx, fused(dy, dy, 1e-30F));
+  const float scale = half_ln2 * portable_log2(length2) / derivative2;
   const float right = fused(x, dx, y * dy) * scale;
   const float up = fused(y, dx, -(x * dy)) * scale * sampler.upward;
-  const bool finite = slope2 < 1e30F;
+  const bool finite = derivative2 < 1e30F;
   return {finite ? right : 0.0F, finite ? up : 0.0F};
 }
 
 // Writes all that the field has room for about a finished orbit.
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 WARPBROT_SHARED void record(const FieldSpan& field, std::size_t at, const Sampler<T>& sampler,
-                            Orbit<T, Slope> z, std::uint64_t count) {
+                            Orbit<T, WithDerivative> z, std::uint64_t count) {
   const bool escaped = count != sampler.limit;
   field.count[at] = count;
   if (field.fraction != nullptr) field.fraction[at] = escaped ? smooth_fraction(z, sampler) : 0;
-  if constexpr (Slope) {
+  if constexpr (WithDerivative) {
     const Complex<float> distance = escaped ? distance_vector(z, sampler) : Complex<float>{};
     field.distance_x[at] = distance.re;
     field.distance_y[at] = distance.im;

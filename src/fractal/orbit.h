@@ -5,9 +5,9 @@
 
 namespace warpbrot {
 
-// With `Slope`, the orbit also carries its derivative by the pixel's column, from which the distance
+// With `WithDerivative`, the orbit also carries its derivative by the pixel's column, from which the distance
 // estimate comes. That costs nine operations a step instead of four.
-template <typename T, bool Slope>
+template <typename T, bool WithDerivative>
 struct Orbit {
   T x;
   T y;
@@ -36,12 +36,13 @@ WARPBROT_SHARED FloatPair next_y(FloatPair x, FloatPair y, FloatPair c_im) {
 }
 
 // `pixel` is the change in c from one column to the next.
-template <typename T, bool Slope>
-WARPBROT_SHARED Orbit<T, Slope> stepped(Orbit<T, Slope> z, Complex<T> c, [[maybe_unused]] Complex<T> pixel) {
-  Orbit<T, Slope> next;
+template <typename T, bool WithDerivative>
+WARPBROT_SHARED Orbit<T, WithDerivative> stepped(Orbit<T, WithDerivative> z, Complex<T> c,
+                                                 [[maybe_unused]] Complex<T> pixel) {
+  Orbit<T, WithDerivative> next;
   next.x = fused(z.x, z.x, fused(-z.y, z.y, c.re));
   next.y = next_y(z.x, z.y, c.im);
-  if constexpr (Slope) {
+  if constexpr (WithDerivative) {
     using R = Rough<T>;
     const R two_x = static_cast<R>(z.x) + static_cast<R>(z.x);
     const R two_y = static_cast<R>(z.y) + static_cast<R>(z.y);
@@ -51,22 +52,22 @@ WARPBROT_SHARED Orbit<T, Slope> stepped(Orbit<T, Slope> z, Complex<T> c, [[maybe
   return next;
 }
 
-template <typename T, bool Slope>
-WARPBROT_SHARED Rough<T> squared_length(Orbit<T, Slope> z) {
+template <typename T, bool WithDerivative>
+WARPBROT_SHARED Rough<T> squared_length(Orbit<T, WithDerivative> z) {
   const auto x = static_cast<Rough<T>>(z.x);
   const auto y = static_cast<Rough<T>>(z.y);
   return fused(x, x, y * y);
 }
 
 // False for NaN, which an orbit becomes when it overflows between two tests.
-template <typename T, bool Slope>
-WARPBROT_SHARED bool within(Orbit<T, Slope> z, T squared_radius) {
+template <typename T, bool WithDerivative>
+WARPBROT_SHARED bool within(Orbit<T, WithDerivative> z, T squared_radius) {
   return squared_length(z) <= squared_radius;
 }
 
 // The high parts decide, except very near the radius.
-template <bool Slope>
-WARPBROT_SHARED bool within(Orbit<FloatPair, Slope> z, FloatPair squared_radius) {
+template <bool WithDerivative>
+WARPBROT_SHARED bool within(Orbit<FloatPair, WithDerivative> z, FloatPair squared_radius) {
   const float rough_excess = squared_length(z) - squared_radius.high;
   if (!(fabsf(rough_excess) < squared_radius.high * 0x1p-20F)) return rough_excess < 0;
   return fused(z.x, z.x, fused(z.y, z.y, -squared_radius)).high <= 0;

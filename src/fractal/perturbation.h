@@ -1,21 +1,22 @@
-// One pixel of a deep view. Its orbit is w = Z_m + z, where Z is the reference's, and only z is iterated.
+// One pixel of a deep view. Its orbit is z = Z_m + dz, where Z is the reference's, and only dz is iterated.
 // Every deep kernel on every back end takes exactly these turns, in whatever order among pixels.
 #pragma once
 
 #include "fractal/deep_tables.h"
 #include "fractal/escape.h"
-#include "numbers/wide.h"
+#include "numbers/floatexp.h"
 
 namespace warpbrot {
 
 template <typename N>
-using SlopeOf = decltype(rough(N{}));
+using DerivativeOf = decltype(rough(N{}));
 
-// What changes in every turn. `slope` is dw by the pixel's column, and stays 0 unless it is asked for.
+// What changes in every turn. `derivative` is that of z by the pixel's column, and stays 0 unless it is asked
+// for.
 template <typename N>
 struct Offset {
-  N z;
-  SlopeOf<N> slope;
+  N dz;
+  DerivativeOf<N> derivative;
 };
 
 // What changes only when a pixel goes back to the start of the reference.
@@ -28,7 +29,7 @@ struct Laps {
 
 enum class Fate { goes_on, rebased, finished };
 
-template <typename N, bool Slope>
+template <typename N, bool WithDerivative>
 class Perturbation {
  public:
   using T = PartOf<N>;
@@ -37,7 +38,7 @@ class Perturbation {
       : sampler(grid, patch),
         orbit_(static_cast<const N*>(tables.orbit)),
         excess_(static_cast<const N*>(tables.excess)),
-        skips_(static_cast<const Skip<N>*>(tables.skips)),
+        blas_(static_cast<const Bla<N>*>(tables.blas)),
         radii_(tables.radii),
         length_(tables.length),
         levels_(tables.levels),
@@ -50,16 +51,16 @@ class Perturbation {
   Sampler<T> sampler;
 
   [[nodiscard]] WARPBROT_SHARED N point(int column, int row) const {
-    const Complex<T> c = sampler.point(column, row);
+    const Complex<T> dc = sampler.point(column, row);
     if constexpr (std::is_same_v<N, Complex<double>>) {
-      return c;
+      return dc;
     } else {
-      return normalised(N{c.re, c.im, exponent_});
+      return normalised(N{dc.re, dc.im, exponent_});
     }
   }
 
   [[nodiscard]] WARPBROT_SHARED static Offset<N> start() {
-    return {normalised(N{}), normalised(SlopeOf<N>{})};
+    return {normalised(N{}), normalised(DerivativeOf<N>{})};
   }
   [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return orbit_[m]; }
 
@@ -69,146 +70,147 @@ class Perturbation {
     return left < static_cast<std::uint64_t>(length_) ? static_cast<int>(left) : length_;
   }
 
-  // z -> (2 Z + z) z + c, where w = Z + z.
-  [[nodiscard]] WARPBROT_SHARED Offset<N> stepped(Offset<N> at, N c, N reference_value, N w) const {
-    if constexpr (Slope) at.slope = times_plus(doubled(rough(w)), at.slope, pixel_);
-    at.z = times_plus(reference_value + w, at.z, c);
+  // dz -> (2 Z + dz) dz + dc, where z = Z + dz.
+  [[nodiscard]] WARPBROT_SHARED Offset<N> stepped(Offset<N> at, N dc, N reference_value, N z) const {
+    if constexpr (WithDerivative) at.derivative = times_plus(doubled(rough(z)), at.derivative, pixel_);
+    at.dz = times_plus(reference_value + z, at.dz, dc);
     return at;
   }
 
-  [[nodiscard]] WARPBROT_SHARED Offset<N> skipped(Offset<N> at, N c, const Skip<N>& skip) const {
-    if constexpr (Slope) at.slope = times_plus(rough(skip.a), at.slope, rough(skip.b) * pixel_);
-    at.z = times_plus(skip.a, at.z, skip.b * c);
+  [[nodiscard]] WARPBROT_SHARED Offset<N> skipped(Offset<N> at, N dc, const Bla<N>& bla) const {
+    if constexpr (WithDerivative)
+      at.derivative = times_plus(rough(bla.a), at.derivative, rough(bla.b) * pixel_);
+    at.dz = times_plus(bla.a, at.dz, bla.b * dc);
     return at;
   }
 
   // The skips that start at index m, by level.
-  struct Skips {
-    const Skip<N>* skip;
+  struct BlaLevels {
+    const Bla<N>* bla;
     const int* radius;
     int top_level;
   };
 
-  [[nodiscard]] WARPBROT_SHARED static bool has_skips(int m) { return (m & (block_steps - 1)) == 1; }
+  [[nodiscard]] WARPBROT_SHARED static bool has_blas(int m) { return (m & (block_steps - 1)) == 1; }
 
-  [[nodiscard]] WARPBROT_SHARED Skips skips_at(int m) const {
+  [[nodiscard]] WARPBROT_SHARED BlaLevels blas_at(int m) const {
     const auto block = static_cast<int>(static_cast<unsigned>(m) / block_steps);
-    const int first = first_skip_of(block, levels_);
-    return {skips_ + first, radii_ + first, block == 0 ? levels_ - 1 : bits_set((block - 1) & ~block)};
+    const int first = first_bla_of(block, levels_);
+    return {blas_ + first, radii_ + first, block == 0 ? levels_ - 1 : bits_set((block - 1) & ~block)};
   }
 
-  [[nodiscard]] WARPBROT_SHARED int end_of_skip(int m, int level) const {
+  [[nodiscard]] WARPBROT_SHARED int end_of_bla(int m, int level) const {
     return smaller(m + (block_steps << level), length_);
   }
 
   // The longest that is valid and stays within the lap, or -1. Radii shrink as levels rise.
-  [[nodiscard]] WARPBROT_SHARED int best_level(const Skips& skips, int m, int key, int lap_end) const {
-    if (key >= skips.radius[0]) return -1;
-    int level = skips.top_level;
-    while (level >= 0 && (key >= skips.radius[level] || end_of_skip(m, level) > lap_end)) --level;
+  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int lap_end) const {
+    if (key >= blas.radius[0]) return -1;
+    int level = blas.top_level;
+    while (level >= 0 && (key >= blas.radius[level] || end_of_bla(m, level) > lap_end)) --level;
     return level;
   }
 
-  // Where w is far smaller than z, z has lost the digits that matter, so the pixel starts the reference again
-  // with z = w. The textbook does so as soon as w is smaller at all. Waiting costs six bits, and keeps
+  // Where z is far smaller than dz, dz has lost the digits that matter, so the pixel starts the reference
+  // again with dz = z. The textbook does so as soon as z is smaller at all. Waiting costs six bits, and keeps
   // neighbours at the same index, where they can share their loads.
-  [[nodiscard]] WARPBROT_SHARED static bool has_cancelled(int w_key, int z_key) {
-    return w_key < z_key - 6 * key_octave<N>;
+  [[nodiscard]] WARPBROT_SHARED static bool has_cancelled(int z_key, int dz_key) {
+    return z_key < dz_key - 6 * key_octave<N>;
   }
 
   // The cheap test after each turn. Unless it holds, attend() would do nothing.
-  [[nodiscard]] WARPBROT_SHARED bool needs_attention(int w_key, int z_key, int m, int lap_end) const {
-    return static_cast<bool>(static_cast<int>(w_key >= escape_key_) |
-                             static_cast<int>(has_cancelled(w_key, z_key)) | static_cast<int>(m == lap_end));
+  [[nodiscard]] WARPBROT_SHARED bool needs_attention(int z_key, int dz_key, int m, int lap_end) const {
+    return static_cast<bool>(static_cast<int>(z_key >= escape_key_) |
+                             static_cast<int>(has_cancelled(z_key, dz_key)) | static_cast<int>(m == lap_end));
   }
 
   // After `rebased`, the caller sets m to 0. After `finished`, laps.steps is the count.
-  WARPBROT_SHARED Fate attend(N& z, N w, int m, Laps<N>& laps) const {
-    const bool over = has_escaped(z, w, m) || laps.steps + m == sampler.limit;
-    if (!over && m != length_ && !has_cancelled(size_key(w), size_key(z))) return Fate::goes_on;
+  WARPBROT_SHARED Fate attend(N& dz, N z, int m, Laps<N>& laps) const {
+    const bool over = has_escaped(dz, z, m) || laps.steps + m == sampler.limit;
+    if (!over && m != length_ && !has_cancelled(size_key(z), size_key(dz))) return Fate::goes_on;
     laps.steps += m;
     if (over) return Fate::finished;
-    z = normalised(w);
-    // z is now the whole state, so an exact repeat is a cycle for ever (Brent's method).
-    if (shortcuts_ && laps.done > 0 && identical(z, laps.landmark)) {
+    dz = normalised(z);
+    // dz is now the whole state, so an exact repeat is a cycle for ever (Brent's method).
+    if (shortcuts_ && laps.done > 0 && identical(dz, laps.landmark)) {
       laps.steps = sampler.limit;
       return Fate::finished;
     }
-    if ((laps.done & (laps.done + 1)) == 0) laps.landmark = z;
+    if ((laps.done & (laps.done + 1)) == 0) laps.landmark = dz;
     ++laps.done;
     return Fate::rebased;
   }
 
-  WARPBROT_SHARED void write(const FieldSpan& field, std::size_t at, N w, SlopeOf<N> slope,
+  WARPBROT_SHARED void write(const FieldSpan& field, std::size_t at, N z, DerivativeOf<N> derivative,
                              std::uint64_t count) const {
-    const Complex<T> value = unscaled(w);
-    if constexpr (Slope) {
-      record(field, at, sampler, Orbit<T, true>{value.re, value.im, unscaled(slope).re, unscaled(slope).im},
-             count);
+    const Complex<T> value = unscaled(z);
+    if constexpr (WithDerivative) {
+      record(field, at, sampler,
+             Orbit<T, true>{value.re, value.im, unscaled(derivative).re, unscaled(derivative).im}, count);
     } else {
       record(field, at, sampler, Orbit<T, false>{value.re, value.im}, count);
     }
   }
 
  private:
-  [[nodiscard]] WARPBROT_SHARED bool has_escaped(N z, N w, int m) const {
-    const Complex<T> value = unscaled(w);
+  [[nodiscard]] WARPBROT_SHARED bool has_escaped(N dz, N z, int m) const {
+    const Complex<T> value = unscaled(z);
     if (excess_ == nullptr) return !within(Orbit<T, false>{value.re, value.im}, sampler.squared_radius);
-    // Rounding w would lose a tiny z, and |w|^2 - |Z|^2 is the real part of conj(Z + w) z.
-    N sum = orbit_[m] + w;
+    // Rounding z would lose a tiny dz, and |z|^2 - |Z|^2 is the real part of conj(Z + z) dz.
+    N sum = orbit_[m] + z;
     sum.im = -sum.im;
-    return static_cast<Rough<T>>(times_plus(sum, z, excess_[m]).re) > 0;
+    return static_cast<Rough<T>>(times_plus(sum, dz, excess_[m]).re) > 0;
   }
 
   const N* orbit_;
   const N* excess_;
-  const Skip<N>* skips_;
+  const Bla<N>* blas_;
   const int* radii_;
   int length_;
   int levels_;
   int exponent_;
-  SlopeOf<N> pixel_;
+  DerivativeOf<N> pixel_;
   int escape_key_;
   bool shortcuts_;
 };
 
 // A pixel that goes its own way, for the kernels that give each a thread.
-template <typename N, bool Slope>
+template <typename N, bool WithDerivative>
 struct DeepPixel {
-  using Maths = Perturbation<N, Slope>;
+  using Maths = Perturbation<N, WithDerivative>;
 
   Offset<N> offset = Maths::start();
   Laps<N> laps{};
   int m = 0;
   unsigned turns = 0;
   // Derived from the above by resume().
-  N c;
+  N dc;
   N reference;
-  N w;
+  N z;
   int key;
   int lap_end;
   bool running;
 
   WARPBROT_SHARED void resume(const Maths& maths, int column, int row) {
-    c = maths.point(column, row);
+    dc = maths.point(column, row);
     running = true;
     lap_end = maths.end_of_lap(laps);
     look_up(maths);
   }
 
   WARPBROT_SHARED void step(const Maths& maths) {
-    offset = maths.stepped(offset, c, reference, w);
+    offset = maths.stepped(offset, dc, reference, z);
     arrive(maths, m + 1);
   }
 
   // The level of the skip to take, or -1.
-  [[nodiscard]] WARPBROT_SHARED int skip_level(const Maths& maths) const {
-    return Maths::has_skips(m) ? maths.best_level(maths.skips_at(m), m, key, lap_end) : -1;
+  [[nodiscard]] WARPBROT_SHARED int bla_level(const Maths& maths) const {
+    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, lap_end) : -1;
   }
 
   WARPBROT_SHARED void skip(const Maths& maths, int level) {
-    offset = maths.skipped(offset, c, maths.skips_at(m).skip[level]);
-    arrive(maths, maths.end_of_skip(m, level));
+    offset = maths.skipped(offset, dc, maths.blas_at(m).bla[level]);
+    arrive(maths, maths.end_of_bla(m, level));
   }
 
   // A block of steps with one test after them. False, with nothing changed, if any needed attention.
@@ -220,10 +222,10 @@ struct DeepPixel {
 #pragma unroll
 #endif
     for (int i = 0; i < block_steps; ++i) {
-      trial.offset = maths.stepped(trial.offset, c, trial.reference, trial.w);
+      trial.offset = maths.stepped(trial.offset, dc, trial.reference, trial.z);
       ++trial.m;
       trial.look_up(maths);
-      flagged |= maths.needs_attention(size_key(trial.w), trial.key, 0, 1);
+      flagged |= maths.needs_attention(size_key(trial.z), trial.key, 0, 1);
     }
     trial.turns += block_steps;
     if (!flagged) *this = trial;
@@ -231,23 +233,23 @@ struct DeepPixel {
   }
 
   WARPBROT_SHARED void take_turn(const Maths& maths) {
-    const int level = skip_level(maths);
+    const int level = bla_level(maths);
     level >= 0 ? skip(maths, level) : step(maths);
   }
 
  private:
   WARPBROT_SHARED void look_up(const Maths& maths) {
     reference = maths.reference(m);
-    w = reference + offset.z;
-    key = size_key(offset.z);
+    z = reference + offset.dz;
+    key = size_key(offset.dz);
   }
 
   WARPBROT_SHARED void arrive(const Maths& maths, int index) {
     m = index;
     ++turns;
     look_up(maths);
-    if (!maths.needs_attention(size_key(w), key, m, lap_end)) return;
-    const Fate fate = maths.attend(offset.z, w, m, laps);
+    if (!maths.needs_attention(size_key(z), key, m, lap_end)) return;
+    const Fate fate = maths.attend(offset.dz, z, m, laps);
     running = fate != Fate::finished;
     if (fate != Fate::rebased) return;
     m = 0;

@@ -18,12 +18,12 @@ DeepPointers DeviceTables::of(const std::shared_ptr<const DeepTables>& tables, c
     };
     upload(tables->orbit, orbit_);
     upload(tables->excess, excess_);
-    upload(tables->skips, skips_);
+    upload(tables->blas, blas_);
     upload(tables->radii, radii_);
     uploaded_ = tables;
   }
   return {orbit_.data(),  tables->excess.empty() ? nullptr : excess_.data(),
-          skips_.data(),  radii_.data(),
+          blas_.data(),   radii_.data(),
           tables->length, tables->levels};
 }
 

@@ -30,7 +30,7 @@ class DeviceTables {
   std::shared_ptr<const DeepTables> uploaded_;
   DeviceBuffer<std::byte> orbit_;
   DeviceBuffer<std::byte> excess_;
-  DeviceBuffer<std::byte> skips_;
+  DeviceBuffer<std::byte> blas_;
   DeviceBuffer<int> radii_;
 };
 

@@ -4,12 +4,12 @@
 #include <array>
 #include <string_view>
 
-#include "numbers/wide.h"
+#include "numbers/floatexp.h"
 
 namespace warpbrot {
 
 // The first three iterate c itself. The rest iterate each pixel's difference from a reference orbit.
-enum class Precision { f32, f64, f32x2, perturbed, perturbed_wide, perturbed_f32x2 };
+enum class Precision { f32, f64, f32x2, perturbed, perturbed_floatexp, perturbed_f32x2 };
 
 struct PrecisionInfo {
   std::string_view name;
@@ -21,7 +21,7 @@ constexpr std::array<PrecisionInfo, 6> precisions{{{"f32", Precision::f32, 24},
                                                    {"f64", Precision::f64, 53},
                                                    {"f32x2", Precision::f32x2, 46},
                                                    {"perturbed", Precision::perturbed, 53},
-                                                   {"perturbed-wide", Precision::perturbed_wide, 53},
+                                                   {"perturbed-wide", Precision::perturbed_floatexp, 53},
                                                    {"perturbed-f32x2", Precision::perturbed_f32x2, 46}}};
 
 constexpr const PrecisionInfo& info(Precision precision) {
@@ -47,8 +47,8 @@ decltype(auto) with_number_type(Precision precision, Visit visit) {
 // The same for one that is, with a complex type.
 template <typename Visit>
 decltype(auto) with_deep_type(Precision precision, Visit visit) {
-  if (precision == Precision::perturbed_f32x2) return visit(Wide<FloatPair>{});
-  return precision == Precision::perturbed ? visit(Complex<double>{}) : visit(Wide<double>{});
+  if (precision == Precision::perturbed_f32x2) return visit(FloatExp<FloatPair>{});
+  return precision == Precision::perturbed ? visit(Complex<double>{}) : visit(FloatExp<double>{});
 }
 
 // Roughly, in the hardware's operations.

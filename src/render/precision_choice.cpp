@@ -35,7 +35,7 @@ PrecisionChoice choose_precision(const View& view, std::optional<Precision> forc
   if (precision == Precision::f32x2 && spare < bits_to_stay_direct) precision = Precision::perturbed_f32x2;
   if (precision == Precision::f64 && spare < bits_to_stay_direct && !forced) precision = Precision::perturbed;
   if (precision == Precision::perturbed && log2_spacing(view) < log2_finest_in_doubles)
-    precision = Precision::perturbed_wide;
+    precision = Precision::perturbed_floatexp;
   if (is_perturbed(precision) || spare >= bits_for_exact_counts) return {precision, std::nullopt};
   return {precision, fmt::format("{} is too coarse for this view: {}", info(precision).name,
                                  spare < bits_against_blocks ? "expect blocks and wrong counts"

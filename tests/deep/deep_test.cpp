@@ -15,7 +15,7 @@
 namespace warpbrot::test {
 namespace {
 
-constexpr std::array deep_precisions{Precision::perturbed, Precision::perturbed_wide,
+constexpr std::array deep_precisions{Precision::perturbed, Precision::perturbed_floatexp,
                                      Precision::perturbed_f32x2};
 
 View at(std::string_view re, std::string_view im, std::string_view zoom, std::uint64_t limit) {
@@ -182,7 +182,7 @@ TEST_P(Deep, SlowZoom1e50000FollowsTheSpiralAtI) {
   constexpr int cycles = 8 * 8300;
   const Decimal zoom = (BigFloat(Decimal("1e30"), 128) * power_of_two(2.5 * cycles)).to_digits(20);
   ASSERT_TRUE(zoom.above_power_of_ten(50000));
-  const Field deep = counts(at("0", "1", zoom.text(), 200'000), Precision::perturbed_wide);
+  const Field deep = counts(at("0", "1", zoom.text(), 200'000), Precision::perturbed_floatexp);
   for (std::size_t i = 0; i < deep.count.size(); ++i)
     EXPECT_EQ(deep.count[i] - shallow.count[i], 2U * cycles);
 }

@@ -41,7 +41,7 @@ TEST(PrecisionChoice, AutoFollowsTheDepthAndTheCardsF64Rate) {
     return choose_precision(scene_view(scene, 1000, 1000), forced, slow_f64).precision;
   };
   EXPECT_EQ(chosen("kf-1e14", false), Precision::perturbed);
-  EXPECT_EQ(chosen("kf-4e533", false), Precision::perturbed_wide);
+  EXPECT_EQ(chosen("kf-4e533", false), Precision::perturbed_floatexp);
   EXPECT_EQ(chosen("seahorse", true), Precision::f32x2);
   EXPECT_EQ(chosen("kf-1e14", true), Precision::perturbed_f32x2);
   EXPECT_EQ(chosen("kf-1e50", false, Precision::f32x2), Precision::perturbed_f32x2);

@@ -1,4 +1,4 @@
-// Bivariate linear approximation: which runs of the reference are linear, and for how large a z.
+// Bivariate linear approximation: which runs of the reference are linear, and for how large a dz.
 #pragma once
 
 #include "deep/reference.h"
@@ -11,7 +11,7 @@ namespace warpbrot::deep {
 struct TableTerms {
   Precision precision = Precision::perturbed;
   int log2_reach = 0;      // no sample's c is further from the reference's
-  int log2_tolerance = 0;  // the most that a skip may drop, relative to z
+  int log2_tolerance = 0;  // the most that a skip may drop, relative to dz
   double escape_radius = 0;
 
   bool operator==(const TableTerms&) const = default;

@@ -1,5 +1,5 @@
-// The complex numbers of deep zoom: Complex<double>, and Wide<T>, whose exponent is an integer of its own.
-// Both have the same few operations, all free of branches so that loops over them vectorise.
+// The complex numbers of deep zoom: Complex<double>, and FloatExp<T>, whose exponent is an integer of its
+// own. Both have the same few operations, all free of branches so that loops over them vectorise.
 #pragma once
 
 #include "numbers/float_pair.h"
@@ -8,14 +8,14 @@ namespace warpbrot {
 
 // (re + i im) 2^exponent. When normalised, the larger part is in [1, 2).
 template <typename T>
-struct Wide {
+struct FloatExp {
   T re;
   T im;
   int exponent;
 };
 
 // Far beyond the deepest zoom's square, and small enough for sums and for size_key().
-constexpr int widest_exponent = 1 << 24;
+constexpr int exponent_limit = 1 << 24;
 
 WARPBROT_SHARED int larger(int a, int b) {
   return a > b ? a : b;
@@ -63,12 +63,12 @@ WARPBROT_SHARED int leading_bits(T re, T im) {
 }
 
 template <typename T>
-WARPBROT_SHARED Wide<T> normalised(Wide<T> a) {
+WARPBROT_SHARED FloatExp<T> normalised(FloatExp<T> a) {
   using Bits = Leading<Rough<T>>;
   const int biased = leading_bits(a.re, a.im) >> Bits::fraction_bits;
   const Rough<T> scale = Bits::value((2 * Bits::bias - biased) << Bits::fraction_bits);
-  const int exponent = smaller(larger(a.exponent + biased - Bits::bias, -widest_exponent), widest_exponent);
-  return {a.re * scale, a.im * scale, biased == 0 ? -widest_exponent : exponent};
+  const int exponent = smaller(larger(a.exponent + biased - Bits::bias, -exponent_limit), exponent_limit);
+  return {a.re * scale, a.im * scale, biased == 0 ? -exponent_limit : exponent};
 }
 
 WARPBROT_SHARED Complex<double> normalised(Complex<double> a) {
@@ -77,7 +77,7 @@ WARPBROT_SHARED Complex<double> normalised(Complex<double> a) {
 
 // Sums and products are not normalised.
 template <typename T>
-WARPBROT_SHARED Wide<T> operator+(Wide<T> a, Wide<T> b) {
+WARPBROT_SHARED FloatExp<T> operator+(FloatExp<T> a, FloatExp<T> b) {
   const int exponent = larger(a.exponent, b.exponent);
   const Rough<T> of_a = scale_for<T>(a.exponent - exponent);
   const Rough<T> of_b = scale_for<T>(b.exponent - exponent);
@@ -89,7 +89,7 @@ WARPBROT_SHARED Complex<double> operator+(Complex<double> a, Complex<double> b) 
 }
 
 template <typename T>
-WARPBROT_SHARED Wide<T> operator*(Wide<T> a, Wide<T> b) {
+WARPBROT_SHARED FloatExp<T> operator*(FloatExp<T> a, FloatExp<T> b) {
   return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re), a.exponent + b.exponent};
 }
 
@@ -99,7 +99,7 @@ WARPBROT_SHARED Complex<double> operator*(Complex<double> a, Complex<double> b) 
 
 // a b + c, normalised.
 template <typename T>
-WARPBROT_SHARED Wide<T> times_plus(Wide<T> a, Wide<T> b, Wide<T> c) {
+WARPBROT_SHARED FloatExp<T> times_plus(FloatExp<T> a, FloatExp<T> b, FloatExp<T> c) {
   return normalised(a * b + c);
 }
 
@@ -108,7 +108,7 @@ WARPBROT_SHARED Complex<double> times_plus(Complex<double> a, Complex<double> b,
 }
 
 template <typename T>
-WARPBROT_SHARED Wide<T> doubled(Wide<T> a) {
+WARPBROT_SHARED FloatExp<T> doubled(FloatExp<T> a) {
   return {a.re, a.im, a.exponent + 1};
 }
 
@@ -117,7 +117,7 @@ WARPBROT_SHARED Complex<double> doubled(Complex<double> a) {
 }
 
 template <typename T>
-WARPBROT_SHARED Wide<Rough<T>> rough(Wide<T> a) {
+WARPBROT_SHARED FloatExp<Rough<T>> rough(FloatExp<T> a) {
   return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im), a.exponent};
 }
 
@@ -126,7 +126,7 @@ WARPBROT_SHARED Complex<double> rough(Complex<double> a) {
 }
 
 template <typename T>
-WARPBROT_SHARED Complex<T> unscaled(Wide<T> a) {
+WARPBROT_SHARED Complex<T> unscaled(FloatExp<T> a) {
   return {a.re * scale_for<T>(a.exponent), a.im * scale_for<T>(a.exponent)};
 }
 
@@ -135,7 +135,7 @@ WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
 }
 
 template <typename T>
-WARPBROT_SHARED bool identical(Wide<T> a, Wide<T> b) {
+WARPBROT_SHARED bool identical(FloatExp<T> a, FloatExp<T> b) {
   return a.re == b.re && a.im == b.im && a.exponent == b.exponent;
 }
 
@@ -153,10 +153,10 @@ WARPBROT_SHARED int size_key(Complex<double> a) {
 }
 
 template <typename T>
-WARPBROT_SHARED int size_key(Wide<T> a) {
+WARPBROT_SHARED int size_key(FloatExp<T> a) {
   using Bits = Leading<Rough<T>>;
   return (leading_bits(a.re, a.im) >> (Bits::fraction_bits - 5)) +
-         (a.exponent - Bits::bias) * key_octave<Wide<T>>;
+         (a.exponent - Bits::bias) * key_octave<FloatExp<T>>;
 }
 
 template <typename N>
@@ -164,7 +164,7 @@ using PartOf = decltype(N::re);
 
 // For the host.
 template <typename N>
-N narrowed_to(Wide<double> a) {
+N narrowed_to(FloatExp<double> a) {
   a = normalised(a);
   if constexpr (std::is_same_v<N, Complex<double>>) {
     return unscaled(a);

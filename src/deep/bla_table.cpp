@@ -1,4 +1,4 @@
-#include "deep/skip_table.h"
+#include "deep/bla_table.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,27 +10,27 @@
 namespace warpbrot::deep {
 namespace {
 
-// z -> a z + b c, while |z| < radius. The radius is real and normalised.
+// dz -> a dz + b dc, while |dz| < radius. The radius is real and normalised.
 struct Linear {
-  WideDouble a;
-  WideDouble b;
-  WideDouble radius;
+  FloatExp64 a;
+  FloatExp64 b;
+  FloatExp64 radius;
 };
 
-WideDouble length_of(WideDouble value) {
+FloatExp64 length_of(FloatExp64 value) {
   return {std::sqrt(value.re * value.re + value.im * value.im), 0, value.exponent};
 }
 
-// `first`, then `second`: z must be within the first's radius, and what the first makes of it within the
+// `first`, then `second`: dz must be within the first's radius, and what the first makes of it within the
 // second's.
 Linear joined(const Linear& first, const Linear& second, int log2_reach) {
-  const WideDouble from_c = length_of(first.b);
-  const WideDouble room = second.radius + WideDouble{-from_c.re, 0, from_c.exponent + log2_reach};
-  const WideDouble growth = length_of(first.a);
-  const WideDouble allowed =
+  const FloatExp64 from_c = length_of(first.b);
+  const FloatExp64 room = second.radius + FloatExp64{-from_c.re, 0, from_c.exponent + log2_reach};
+  const FloatExp64 growth = length_of(first.a);
+  const FloatExp64 allowed =
       room.re > 0 && growth.re > 0
-          ? normalised(WideDouble{room.re / growth.re, 0, room.exponent - growth.exponent})
-          : wide_zero;
+          ? normalised(FloatExp64{room.re / growth.re, 0, room.exponent - growth.exponent})
+          : floatexp_zero;
   return {normalised(second.a * first.a), times_plus(second.a, first.b, second.b),
           size_key(allowed) < size_key(first.radius) ? allowed : first.radius};
 }
@@ -53,8 +53,8 @@ class Builder {
     tables_.orbit.resize(orbit_.size() * sizeof(N));
     for (std::size_t m = 0; m < orbit_.size(); ++m) store(tables_.orbit, m, narrowed_to<N>(orbit_[m]));
     if (!ties_.empty()) store_excess();
-    tables_.radii.resize(first_skip_of(blocks_, tables_.levels));
-    tables_.skips.resize(tables_.radii.size() * sizeof(Skip<N>));
+    tables_.radii.resize(first_bla_of(blocks_, tables_.levels));
+    tables_.blas.resize(tables_.radii.size() * sizeof(Bla<N>));
     if (blocks_ > 0) run_from(0, tables_.levels - 1);
     return std::move(tables_);
   }
@@ -69,18 +69,18 @@ class Builder {
     tables_.excess.resize(tables_.orbit.size());
     for (int m = 0; m <= tables_.length; ++m) {
       const double length = unscaled(length_of(orbit_[m])).re;
-      const WideDouble rounded{length * length - terms_.escape_radius * terms_.escape_radius, 0, 0};
+      const FloatExp64 rounded{length * length - terms_.escape_radius * terms_.escape_radius, 0, 0};
       store(tables_.excess, m, narrowed_to<N>(ties_.contains(m) ? ties_.at(m) : rounded));
     }
   }
 
-  // A step drops z^2 beside 2 Z z. Where a pixel could escape, it must stop and be tested.
+  // A step drops dz^2 beside 2 Z dz. Where a pixel could escape, it must stop and be tested.
   [[nodiscard]] Linear one_step(int m) const {
-    const WideDouble length = length_of(orbit_[m]);
+    const FloatExp64 length = length_of(orbit_[m]);
     const bool may_escape = unscaled(length).re > terms_.escape_radius * (1 - 0x1p-20);
-    return {doubled(orbit_[m]), wide_one,
-            may_escape ? wide_zero
-                       : normalised(WideDouble{length.re, 0, length.exponent + terms_.log2_tolerance})};
+    return {doubled(orbit_[m]), floatexp_one,
+            may_escape ? floatexp_zero
+                       : normalised(FloatExp64{length.re, 0, length.exponent + terms_.log2_tolerance})};
   }
 
   // Stores this skip and all the shorter ones within it.
@@ -97,22 +97,22 @@ class Builder {
       if (const int second = block + (1 << (level - 1)); second < blocks_)
         run = joined(run, run_from(second, level - 1), terms_.log2_reach);
     }
-    const int index = first_skip_of(block, tables_.levels) + level;
+    const int index = first_bla_of(block, tables_.levels) + level;
     // Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
     constexpr int largest_exponent = 1000;
     const bool fits =
         !std::is_same_v<N, Complex<double>> || std::max(run.a.exponent, run.b.exponent) < largest_exponent;
-    if (!fits) run.radius = wide_zero;
-    store(tables_.skips, index, Skip<N>{narrowed_to<N>(run.a), narrowed_to<N>(run.b)});
-    // A key sees only the larger part of z, which can be 0.71 of its length.
+    if (!fits) run.radius = floatexp_zero;
+    store(tables_.blas, index, Bla<N>{narrowed_to<N>(run.a), narrowed_to<N>(run.b)});
+    // A key sees only the larger part of dz, which can be 0.71 of its length.
     tables_.radii[index] = run.radius.re > 0
                                ? size_key(narrowed_to<N>({0.7 * run.radius.re, 0, run.radius.exponent}))
                                : std::numeric_limits<int>::min();
     return run;
   }
 
-  const std::vector<WideDouble>& orbit_;
-  const std::map<int, WideDouble>& ties_;
+  const std::vector<FloatExp64>& orbit_;
+  const std::map<int, FloatExp64>& ties_;
   const TableTerms& terms_;
   const Progress& progress_;
   int blocks_;
