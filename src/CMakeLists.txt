@@ -30,7 +30,7 @@ target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep
-  SOURCES big_orbit.cpp bla_table.cpp footing.cpp minibrot.cpp reference.cpp
+  SOURCES big_orbit.cpp bla_table.cpp grid_maker.cpp minibrot.cpp reference.cpp
   USES warpbrot_model)
 
 warpbrot_layer(cpu

@@ -4,8 +4,8 @@
 #include <cuda_runtime_api.h>
 
 #include "fractal/field.h"
+#include "fractal/grid.h"
 #include "fractal/resampling.h"
-#include "fractal/sampler.h"
 #include "fractal/shade.h"
 
 namespace warpbrot::kernels {

@@ -45,8 +45,8 @@ __device__ Outcome run_stretches(const W& work, typename W::Pixel& pixel, typena
   CycleWatch<typename W::Number> watch;
   const int last_start = work.steps - Steps;
   while (probe.stays(outcome == Outcome::running && pixel.n <= last_start, Steps)) {
-    const auto z = fast_steps<Steps>(pixel.z, pixel.c, work.sampler.pixel);
-    const bool kept = within(z, work.sampler.safe_squared_radius);
+    const auto z = fast_steps<Steps>(pixel.z, pixel.c, work.points.pixel);
+    const bool kept = within(z, work.points.safe_squared_radius);
     pixel.z = kept ? z : pixel.z;
     pixel.n += kept ? Steps : 0;
     if (__popc(__activemask()) < fewest_lanes) outcome = Outcome::left_early;
@@ -62,7 +62,7 @@ __device__ void finish(const W& work, typename W::Pixel& pixel, typename W::Prob
   const bool stopped = outcome == Outcome::interior || outcome == Outcome::left_early;
   step_and_test(work, pixel, probe, stopped ? pixel.n : work.steps);
   if (outcome == Outcome::interior) {
-    work.record(pixel, work.sampler.limit);
+    work.record(pixel, work.points.limit);
   } else {
     work.hand_in(pixel);
   }
@@ -96,8 +96,8 @@ __global__ void __launch_bounds__(later_block_threads) fast_later(const W work) 
   constexpr int steps = fast_later_steps(Shortcuts);
   const unsigned pixels = work.pixel_count();
   const unsigned lane = threadIdx.x % warp_size;
-  const unsigned turn = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
-  for (unsigned first = turn * warp_size; first < pixels; first += gridDim.x * blockDim.x) {
+  const unsigned warp = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
+  for (unsigned first = warp * warp_size; first < pixels; first += gridDim.x * blockDim.x) {
     const bool has_pixel = first + lane < pixels;
     typename W::Probe probe(work.tally, has_pixel);
     if (!has_pixel) return;

@@ -23,7 +23,7 @@ __device__ bool try_stretch(const W& work, typename W::Pixel& pixel) {
   typename W::Z z = pixel.z;
 #pragma unroll
   for (int i = 0; i < deferred_steps; ++i) z = work.step(z, pixel.c);
-  if (!within(z, work.sampler.safe_squared_radius)) return false;
+  if (!within(z, work.points.safe_squared_radius)) return false;
   pixel.z = z;
   pixel.n += deferred_steps;
   return true;

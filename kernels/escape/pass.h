@@ -30,9 +30,9 @@ struct Survivor {
 template <typename N>
 struct DeepSurvivor {
   Offset<N> offset;
-  Laps<N> laps;
+  RebaseState<N> rebase;
   int m;
-  unsigned turns;
+  unsigned moves;
   std::uint16_t column;
   std::uint16_t row;
 };
@@ -74,7 +74,7 @@ cudaError_t launch_unrolled(const Pass& pass);
 cudaError_t launch_refill(const Pass& pass);
 cudaError_t launch_fast(const Pass& pass);
 
-// For perturbed views, where `steps` bounds the turns.
+// For perturbed views, where `steps` bounds the moves.
 cudaError_t launch_deep_divergent(const Pass& pass);
 cudaError_t launch_deep_fast(const Pass& pass);
 

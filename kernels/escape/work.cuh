@@ -24,14 +24,14 @@ class Work {
     int n;  // steps taken in this pass; negative while it makes up for the last one
   };
 
-  Sampler<T> sampler;
+  PatchGrid<T> points;
   std::uint64_t steps_done;
   int steps;
   StepTally* tally;
   PassCounters* counters;
 
   explicit Work(const Pass& pass)
-      : sampler(pass.grid, pass.patch),
+      : points(pass.grid, pass.patch),
         steps_done(pass.steps_done),
         steps(pass.steps),
         tally(pass.tally),
@@ -44,7 +44,7 @@ class Work {
   [[nodiscard]] __device__ bool from_queue() const { return queue_length_ != nullptr; }
 
   [[nodiscard]] __device__ unsigned pixel_count() const {
-    return from_queue() ? *queue_length_ : sampler.patch.width * sampler.patch.height;
+    return from_queue() ? *queue_length_ : points.patch.width * points.patch.height;
   }
 
   // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
@@ -56,31 +56,31 @@ class Work {
       return true;
     }
     pixel = fresh(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
-    return pixel.column < sampler.patch.width && pixel.row < sampler.patch.height;
+    return pixel.column < points.patch.width && pixel.row < points.patch.height;
   }
 
   // For kernels that choose their pixels: `index` is below pixel_count().
   [[nodiscard]] __device__ Pixel numbered(unsigned index) const {
-    return from_queue() ? queued(index) : fresh(index % sampler.patch.width, index / sampler.patch.width);
+    return from_queue() ? queued(index) : fresh(index % points.patch.width, index / points.patch.width);
   }
 
   [[nodiscard]] __device__ Pixel queued(unsigned index) const {
     const Survivor<T, WithDerivative> survivor = queue_[index];
-    return {survivor.z, sampler.point(survivor.column, survivor.row), survivor.column, survivor.row,
+    return {survivor.z, points.point(survivor.column, survivor.row), survivor.column, survivor.row,
             survivor.steps};
   }
 
   // Leaves a pixel, part-way through this pass, where `queued` finds it.
   __device__ void park(unsigned index, const Pixel& pixel) const { queue_[index] = packed(pixel, pixel.n); }
 
-  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped(z, c, sampler.pixel); }
+  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped(z, c, points.pixel); }
 
-  [[nodiscard]] __device__ bool inside(Z z) const { return within(z, sampler.squared_radius); }
+  [[nodiscard]] __device__ bool inside(Z z) const { return within(z, points.squared_radius); }
 
   // A pixel that has not escaped joins the queue, and takes there any steps that it left out here.
   __device__ void hand_in(const Pixel& pixel) const {
     const std::uint64_t count = steps_done + pixel.n;
-    if (count != sampler.limit && inside(pixel.z)) {
+    if (count != points.limit && inside(pixel.z)) {
       // The compiler makes this one atomic for the warp, so neighbours stay neighbours.
       next_queue_[atomicAdd(&counters->survivors, 1)] = packed(pixel, pixel.n - steps);
     } else {
@@ -89,7 +89,7 @@ class Work {
   }
 
   __device__ void record(const Pixel& pixel, std::uint64_t count) const {
-    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, sampler, pixel.z,
+    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, points, pixel.z,
                      count);
   }
 
@@ -97,7 +97,7 @@ class Work {
   [[nodiscard]] __device__ Pixel fresh(unsigned x, unsigned y) const {
     const auto column = static_cast<int>(x);
     const auto row = static_cast<int>(y);
-    return {Z{}, sampler.point(column, row), column, row, 0};
+    return {Z{}, points.point(column, row), column, row, 0};
   }
 
   __device__ static Survivor<T, WithDerivative> packed(const Pixel& pixel, int steps_taken) {

@@ -1,7 +1,7 @@
-// Perturbation as the textbook has it: in each turn, a lane looks for a skip, and takes it or steps.
+// Perturbation as the textbook has it: in each move, a lane looks for a skip, and takes it or steps.
 // It is `divergent` and `tiled` at depth.
 //
-// Wins: it is short. Loses: a warp whose lanes disagree runs both sides of every turn, and pays for the
+// Wins: it is short. Loses: a warp whose lanes disagree runs both sides of every move, and pays for the
 // search even where no skip is possible.
 #include "kernels/escape/work.cuh"
 #include "kernels/perturb/work.cuh"
@@ -15,7 +15,7 @@ __global__ void deep_divergent(const W work) {
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
-  while (probe.stays(work.goes_on(pixel))) pixel.take_turn(work.maths);
+  while (probe.stays(work.goes_on(pixel))) pixel.take_move(work.maths);
   work.hand_in(pixel);
 }
 

@@ -1,7 +1,7 @@
-// Perturbation with its two kinds of turn kept apart, in 8x4 warps. Skips start only at every fourth index,
+// Perturbation with its two kinds of move kept apart, in 8x4 warps. Skips start only at every fourth index,
 // so a lane that finds none takes four steps at once, with one test after them and a rollback if it fails.
 //
-// Wins: most turns are steps, and they run without a search or a branch between them.
+// Wins: most moves are steps, and they run without a search or a branch between them.
 // Loses: a lane that skips waits for the others' four steps, so a view that is nearly all skips gains
 // nothing.
 #include "kernels/escape/work.cuh"

@@ -1,4 +1,4 @@
-// Where a perturbed kernel gets its pixels and leaves its results. A pass is bounded in turns, each of which
+// Where a perturbed kernel gets its pixels and leaves its results. A pass is bounded in moves, each of which
 // is a step or a skip.
 #pragma once
 
@@ -16,7 +16,7 @@ class DeepWork {
   struct Pixel : DeepPixel<N, WithDerivative> {
     int column;
     int row;
-    unsigned first_turn;
+    unsigned first_move;
   };
 
   Perturbation<N, WithDerivative> maths;
@@ -25,8 +25,8 @@ class DeepWork {
   explicit DeepWork(const Pass& pass)
       : maths(pass.grid, pass.patch, pass.tables, pass.method.shortcuts),
         tally(pass.tally),
-        turns_(pass.steps),
-        counts_turns_(pass.method.counts_turns),
+        moves_(pass.steps),
+        counts_moves_(pass.method.counts_moves),
         field_(pass.field),
         counters_(pass.counters),
         queue_(static_cast<DeepSurvivor<N>*>(pass.queue)),
@@ -40,42 +40,42 @@ class DeepWork {
       if (index >= *queue_length_) return false;
       const DeepSurvivor<N>& survivor = queue_[index];
       pixel.offset = survivor.offset;
-      pixel.laps = survivor.laps;
+      pixel.rebase = survivor.rebase;
       pixel.m = survivor.m;
-      pixel.turns = survivor.turns;
+      pixel.moves = survivor.moves;
       pixel.column = survivor.column;
       pixel.row = survivor.row;
     } else {
       pixel.column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
       pixel.row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
-      if (pixel.column >= maths.sampler.patch.width || pixel.row >= maths.sampler.patch.height) return false;
+      if (pixel.column >= maths.points.patch.width || pixel.row >= maths.points.patch.height) return false;
     }
-    pixel.first_turn = pixel.turns;
+    pixel.first_move = pixel.moves;
     pixel.resume(maths, pixel.column, pixel.row);
     return true;
   }
 
   [[nodiscard]] __device__ bool goes_on(const Pixel& pixel) const {
-    return pixel.running && pixel.turns - pixel.first_turn < turns_;
+    return pixel.running && pixel.moves - pixel.first_move < moves_;
   }
 
   __device__ void hand_in(const Pixel& pixel) const {
     if (pixel.running) {
       next_queue_[atomicAdd(&counters_->survivors, 1)] = {pixel.offset,
-                                                          pixel.laps,
+                                                          pixel.rebase,
                                                           pixel.m,
-                                                          pixel.turns,
+                                                          pixel.moves,
                                                           static_cast<std::uint16_t>(pixel.column),
                                                           static_cast<std::uint16_t>(pixel.row)};
     } else {
       maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.z,
-                  pixel.offset.derivative, counts_turns_ ? pixel.turns : pixel.laps.steps);
+                  pixel.offset.derivative, counts_moves_ ? pixel.moves : pixel.rebase.steps);
     }
   }
 
  private:
-  unsigned turns_;
-  bool counts_turns_;
+  unsigned moves_;
+  bool counts_moves_;
   FieldSpan field_;
   PassCounters* counters_;
   const DeepSurvivor<N>* queue_;

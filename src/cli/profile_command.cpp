@@ -69,8 +69,8 @@ void mandelbrot(const ProfileFlags& flags) {
     if (heatmap_file == nullptr && !flags.report.html) return;
 
     const std::uint64_t limit = subject.most_steps;
-    const Image picture =
-        render_image(recipe, {subject.precision, Kernel::simd, true}, lab.cpu, lab.progress, subject.footing);
+    const Image picture = render_image(recipe, {subject.precision, Kernel::simd, true}, lab.cpu, lab.progress,
+                                       subject.grid_maker);
     const std::string png = encode_png(lab::heatmap(picture, subject.work(), limit, warp));
     if (heatmap_file != nullptr) heatmap_file->write(png);
     lab.report.figures.push_back({lab::Figure::Kind::png, "Where the textbook loop's lanes stand idle", png});

@@ -142,7 +142,7 @@ class RenderJob {
     Image image(view.width, view.height);
     Field centres = flags_.counts ? Field(view.width, view.height, Detail::counts) : Field();
     {
-      const Pipeline pipeline(recipe_, chosen.method, chosen.footing);
+      const Pipeline pipeline(recipe_, chosen.method, chosen.grid_maker);
       progress_.begin(whole(view).size() * pipeline.samples_per_pixel(flags_.counts.has_value()));
       const ProgressBar bar(progress_, "rendering");
       stages_ = pipeline.render(*chosen.engine, whole(view), image.span(), centres.span(), progress_);
@@ -216,7 +216,7 @@ class RenderJob {
       facts.set("ms.plan", plan_ms_ - plan_->startup_ms);
       if (plan_->startup_ms > 0) facts.set("ms.gpu_startup", plan_->startup_ms);
       if (plan_->engine->backend() == Backend::cuda) facts.set("ms.download", stages_.download_ms);
-      if (const auto& reference = plan_->footing.reference())
+      if (const auto& reference = plan_->grid_maker.reference())
         facts.set("reference_steps", reference->length());
     }
     facts.merge({{"samples", recipe_.samples},

@@ -2,10 +2,11 @@
 //
 // `scalar` takes one pixel at a time. `simd` moves a packet of neighbours along the reference together: it
 // serves the lowest index that any of them is at, so every load from the tables is one value for all lanes,
-// never a gather. A pixel that skips ahead waits there, and one that starts again waits for the next lap.
-// Its loops are fractal/perturbation.h itself, compiled and vectorised for each of Highway's targets.
+// never a gather. A pixel that skips ahead waits there, and one that starts again waits until all have
+// reached the end. Its loops are fractal/perturbation.h itself, compiled and vectorised for each of Highway's
+// targets.
 //
-// Wins: while neighbours take the same turns, which is most of the time. Loses: where each takes its own.
+// Wins: while neighbours take the same moves, which is most of the time. Loses: where each takes its own.
 #include <algorithm>
 #include <climits>
 #include <utility>
@@ -23,7 +24,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
-constexpr unsigned turns_between_checks = 1 << 12;
+constexpr unsigned moves_between_checks = 1 << 12;
 
 template <typename N, bool WithDerivative>
 void one_at_a_time(const Chunk& chunk) {
@@ -34,11 +35,11 @@ void one_at_a_time(const Chunk& chunk) {
       DeepPixel<N, WithDerivative> pixel;
       pixel.resume(maths, column, row);
       while (pixel.running) {
-        if (pixel.turns % turns_between_checks == 0) chunk.progress.throw_if_cancelled();
-        pixel.take_turn(maths);
+        if (pixel.moves % moves_between_checks == 0) chunk.progress.throw_if_cancelled();
+        pixel.take_move(maths);
       }
       maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.derivative,
-                  chunk.method.counts_turns ? pixel.turns : pixel.laps.steps);
+                  chunk.method.counts_moves ? pixel.moves : pixel.rebase.steps);
     }
     chunk.progress.advance(chunk.patch.width);
   }
@@ -61,14 +62,14 @@ class Packet {
     for (int row = tile.row; row < tile.row + tile.height; ++row) {
       for (int column = tile.column; column < tile.column + tile.width; ++column) {
         const int id = now->size;
-        laps_[id] = {};
+        rebase_[id] = {};
         place_[id] = static_cast<int>(row * chunk_.field.pitch) + column;
-        now->add(Maths::start(), maths_.point(column, row), maths_.end_of_lap(laps_[id]), 0, id);
+        now->add(Maths::start(), maths_.point(column, row), maths_.last_index(rebase_[id]), 0, id);
       }
     }
     for (; now->size > 0; std::swap(now, next)) {
       next->size = 0;
-      run_lap(*now, *next);
+      follow_reference(*now, *next);
     }
     chunk_.progress.advance(static_cast<std::uint64_t>(tile.width) * tile.height);
   }
@@ -82,7 +83,7 @@ class Packet {
   struct Lanes {
     Column<N, capacity> dz, dc;
     Column<DerivativeOf<N>, capacity> derivative;
-    alignas(64) std::array<int, capacity> m, lap_end, key, flagged, turns, id;
+    alignas(64) std::array<int, capacity> m, last_m, key, flagged, moves, id;
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
@@ -90,17 +91,17 @@ class Packet {
       return {dz[i], WithDerivative ? derivative[i] : DerivativeOf<N>{}};
     }
 
-    WARPBROT_SHARED void put(int i, Offset<N> at, N point, int end, int turns_taken, int pixel) {
+    WARPBROT_SHARED void put(int i, Offset<N> at, N point, int end, int moves_taken, int pixel) {
       dz.set(i, at.dz);
       if constexpr (WithDerivative) derivative.set(i, at.derivative);
       dc.set(i, point);
-      lap_end[i] = end;
-      turns[i] = turns_taken;
+      last_m[i] = end;
+      moves[i] = moves_taken;
       id[i] = pixel;
     }
 
-    WARPBROT_SHARED void add(Offset<N> at, N point, int end, int turns_taken, int pixel) {
-      put(size++, at, point, end, turns_taken, pixel);
+    WARPBROT_SHARED void add(Offset<N> at, N point, int end, int moves_taken, int pixel) {
+      put(size++, at, point, end, moves_taken, pixel);
     }
 
     // Fills the places of lanes that are gone from the end.
@@ -110,19 +111,19 @@ class Packet {
         while (size > i && m[size - 1] == gone) --size;
         if (size == i) break;
         const int last = --size;
-        put(i, offset(last), dc[last], lap_end[last], turns[last], id[last]);
+        put(i, offset(last), dc[last], last_m[last], moves[last], id[last]);
         key[i] = key[last];
         m[i] = std::exchange(m[last], gone);
       }
     }
   };
 
-  void run_lap(Lanes& lanes, Lanes& next) {
+  void follow_reference(Lanes& lanes, Lanes& next) {
     std::fill_n(lanes.m.data(), lanes.size, 0);
     std::fill(lanes.m.data() + lanes.size, lanes.m.data() + lanes.padded(), gone);
     int live = lanes.size;
     for (int m = 0; m != gone;) {
-      if (++positions_ % turns_between_checks == 0) chunk_.progress.throw_if_cancelled();
+      if (++positions_ % moves_between_checks == 0) chunk_.progress.throw_if_cancelled();
       const bool some_step = !Maths::has_blas(m) || take_skips(lanes, m, next, live);
       if (some_step && step(lanes, m)) live -= attend(lanes, m + 1, next);
       if (live == 0) return;
@@ -159,18 +160,18 @@ class Packet {
     return least;
   }
 
-  // Stores a turn's result if the lane `takes` it. Returns whether it needs attention.
+  // Stores a move's result if the lane `takes` it. Returns whether it needs attention.
   WARPBROT_SHARED static int arrive(const Maths& maths, Lanes& lanes, int i, bool takes, Offset<N> to,
                                     int end, N reference) {
     const int key = size_key(to.dz);
     const int flagged =
         static_cast<int>(takes) &
-        static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.lap_end[i]));
+        static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.last_m[i]));
     lanes.dz.set(i, to.dz, takes);
     if constexpr (WithDerivative) lanes.derivative.set(i, to.derivative, takes);
     lanes.key[i] = takes ? key : lanes.key[i];
     lanes.m[i] = takes ? end : lanes.m[i];
-    lanes.turns[i] = static_cast<int>(static_cast<unsigned>(lanes.turns[i]) + static_cast<unsigned>(takes));
+    lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + static_cast<unsigned>(takes));
     lanes.flagged[i] = flagged;
     return flagged;
   }
@@ -195,14 +196,14 @@ class Packet {
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
       const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radius) &
-                        static_cast<int>(end <= lanes.lap_end[i]);
+                        static_cast<int>(end <= lanes.last_m[i]);
       any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.dc[i], coefficients),
                     end, there);
     }
     return any != 0;
   }
 
-  // The flagged lanes have just reached m. Returns how many leave the lap.
+  // The flagged lanes have just reached m. Returns how many rebase or finish.
   int attend(Lanes& lanes, int m, Lanes& next) {
     namespace hn = hwy::HWY_NAMESPACE;
     const hn::CappedTag<std::int32_t, 16> tag;
@@ -216,13 +217,14 @@ class Packet {
         const int id = lanes.id[i];
         Offset<N> at = lanes.offset(i);
         const N z = reference + at.dz;
-        const Fate fate = maths_.attend(at.dz, z, m, laps_[id]);
+        const Fate fate = maths_.attend(at.dz, z, m, rebase_[id]);
         if (fate == Fate::goes_on) continue;
         if (fate == Fate::rebased) {
-          next.add(at, lanes.dc[i], maths_.end_of_lap(laps_[id]), lanes.turns[i], id);
+          next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
         } else {
-          maths_.write(chunk_.field, place_[id], z, at.derivative,
-                       chunk_.method.counts_turns ? static_cast<unsigned>(lanes.turns[i]) : laps_[id].steps);
+          maths_.write(
+              chunk_.field, place_[id], z, at.derivative,
+              chunk_.method.counts_moves ? static_cast<unsigned>(lanes.moves[i]) : rebase_[id].steps);
         }
         lanes.m[i] = gone;
         ++left;
@@ -234,7 +236,7 @@ class Packet {
   const Chunk& chunk_;
   Maths maths_;
   std::array<Lanes, 2> buffers_{};
-  std::array<Laps<N>, capacity> laps_;
+  std::array<RebaseState<N>, capacity> rebase_;
   std::array<int, capacity> place_;
   unsigned positions_ = 0;
 };

@@ -18,7 +18,7 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 
 constexpr int pair_lanes = 32;
 
-void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int first, int count) {
+void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int first, int count) {
   constexpr int steps_between_checks = 16;
   Column<Complex<FloatPair>, pair_lanes> z{};
   Column<Complex<FloatPair>, pair_lanes> c{};
@@ -26,22 +26,22 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
   std::array<int, pair_lanes> wanted{};
   std::array<std::uint64_t, pair_lanes> counts{};
   for (int i = 0; i < count; ++i) {
-    c.set(i, sampler.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width));
+    c.set(i, points.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width));
     wanted[i] = chunk.method.shortcuts && in_main_bulbs(c[i]) ? 0 : 1;
-    counts[i] = wanted[i] != 0 ? 0 : sampler.limit;
+    counts[i] = wanted[i] != 0 ? 0 : points.limit;
   }
   const auto orbit = [&](int i) __attribute__((always_inline)) {
     return Orbit<FloatPair, true>{z[i].re, z[i].im, derivative[i].re, derivative[i].im};
   };
   auto landmarks = z;
   bool any = true;
-  for (std::uint64_t done = 0; any && done < sampler.limit; done += steps_between_checks) {
+  for (std::uint64_t done = 0; any && done < points.limit; done += steps_between_checks) {
     chunk.progress.throw_if_cancelled();
     std::array<int, pair_lanes> taken{};
-    for (std::uint64_t n = done; n < std::min(sampler.limit, done + steps_between_checks); ++n) {
+    for (std::uint64_t n = done; n < std::min(points.limit, done + steps_between_checks); ++n) {
       for (int i = 0; i < pair_lanes; ++i) {
-        const int goes_on = wanted[i] & static_cast<int>(within(orbit(i), sampler.squared_radius));
-        const auto next = stepped(orbit(i), c[i], sampler.pixel);
+        const int goes_on = wanted[i] & static_cast<int>(within(orbit(i), points.squared_radius));
+        const auto next = stepped(orbit(i), c[i], points.pixel);
         z.set(i, {next.x, next.y}, goes_on != 0);
         derivative.set(i, {next.dx, next.dy}, goes_on != 0);
         taken[i] += goes_on;
@@ -53,7 +53,7 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
       for (int i = 0; i < pair_lanes; ++i) {
         if (taken[i] != steps_between_checks || !(z[i].re == landmarks[i].re && z[i].im == landmarks[i].im))
           continue;
-        counts[i] = sampler.limit;
+        counts[i] = points.limit;
         wanted[i] = taken[i] = 0;
       }
       if ((done & (done - 1)) == 0) landmarks = z;
@@ -62,18 +62,18 @@ void iterate_lanes(const Chunk& chunk, const Sampler<FloatPair>& sampler, int fi
   }
   for (int i = 0; i < count; ++i) {
     if (chunk.field.detail() == Detail::distance)
-      record(chunk.field, first + i, sampler, orbit(i), counts[i]);
+      record(chunk.field, first + i, points, orbit(i), counts[i]);
     else
-      record(chunk.field, first + i, sampler, Orbit<FloatPair, false>{z[i].re, z[i].im}, counts[i]);
+      record(chunk.field, first + i, points, Orbit<FloatPair, false>{z[i].re, z[i].im}, counts[i]);
   }
   chunk.progress.advance(count);
 }
 
 void pairs(const Chunk& chunk) {
-  const Sampler<FloatPair> sampler(chunk.grid, chunk.patch);
+  const PatchGrid<FloatPair> points(chunk.grid, chunk.patch);
   const auto samples = static_cast<int>(chunk.patch.size());
   for (int first = 0; first < samples; first += pair_lanes)
-    iterate_lanes(chunk, sampler, first, std::min(pair_lanes, samples - first));
+    iterate_lanes(chunk, points, first, std::min(pair_lanes, samples - first));
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

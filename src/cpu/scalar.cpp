@@ -14,28 +14,28 @@ HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
 template <typename T, bool WithDerivative>
-void iterate_pixel(const Chunk& chunk, const Sampler<T>& sampler, int column, int row) {
+void iterate_pixel(const Chunk& chunk, const PatchGrid<T>& points, int column, int row) {
   constexpr std::uint64_t steps_between_checks = 1 << 20;
-  const Complex<T> c = sampler.point(column, row);
+  const Complex<T> c = points.point(column, row);
   Orbit<T, WithDerivative> z{};
   std::uint64_t n = 0;
-  while (n < sampler.limit && within(z, sampler.squared_radius)) {
+  while (n < points.limit && within(z, points.squared_radius)) {
     chunk.progress.throw_if_cancelled();
-    const std::uint64_t until = std::min(sampler.limit, n + steps_between_checks);
-    while (n < until && within(z, sampler.squared_radius)) {
-      z = stepped(z, c, sampler.pixel);
+    const std::uint64_t until = std::min(points.limit, n + steps_between_checks);
+    while (n < until && within(z, points.squared_radius)) {
+      z = stepped(z, c, points.pixel);
       ++n;
     }
   }
-  record(chunk.field, row * chunk.field.pitch + column, sampler, z, n);
+  record(chunk.field, row * chunk.field.pitch + column, points, z, n);
 }
 
 template <typename T, bool WithDerivative>
 void iterate_pixels(const Chunk& chunk) {
-  const Sampler<T> sampler(chunk.grid, chunk.patch);
+  const PatchGrid<T> points(chunk.grid, chunk.patch);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column)
-      iterate_pixel<T, WithDerivative>(chunk, sampler, column, row);
+      iterate_pixel<T, WithDerivative>(chunk, points, column, row);
     chunk.progress.advance(chunk.patch.width);
   }
 }

@@ -28,13 +28,12 @@ constexpr int longest_round = 4096;  // a few milliseconds, which is how long ca
 template <typename T, bool WithDerivative>
 class Batch {
  public:
-  explicit Batch(const Chunk& chunk)
-      : sampler_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
+  explicit Batch(const Chunk& chunk) : points_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
 
   void run(const Chunk& chunk) {
     const auto samples = static_cast<int>(chunk.patch.size());
-    BatchProgress progress(chunk.progress, samples, sampler_.limit);
-    std::uint64_t done = std::min<std::uint64_t>(opening_steps, sampler_.limit);
+    BatchProgress progress(chunk.progress, samples, points_.limit);
+    std::uint64_t done = std::min<std::uint64_t>(opening_steps, points_.limit);
     start(samples);
     for (int at = 0; at < samples; at += tested_vectors * width)
       step_and_test(all_, at, static_cast<int>(done));
@@ -50,13 +49,13 @@ class Batch {
       }
       const std::uint64_t stretches =
           std::clamp<std::uint64_t>(done / 2 / stretch_steps, 1, longest_round / stretch_steps);
-      const auto steps = static_cast<int>(std::min(stretches * stretch_steps, sampler_.limit - done));
+      const auto steps = static_cast<int>(std::min(stretches * stretch_steps, points_.limit - done));
       run_round(live, steps);
       live = retire_finished(live, done, steps);
       done += steps;
     }
     write_field(chunk.field, samples);
-    progress.update(0, sampler_.limit);
+    progress.update(0, points_.limit);
   }
 
  private:
@@ -138,8 +137,8 @@ class Batch {
     const V two_x = hn::Add(z.x, z.x);
     if constexpr (WithDerivative) {
       const V two_y = hn::Add(z.y, z.y);
-      const V dx = mul_add(two_x, z.dx, neg_mul_add(two_y, z.dy, splat(sampler_.pixel.re)));
-      z.dy = mul_add(two_x, z.dy, mul_add(two_y, z.dx, splat(sampler_.pixel.im)));
+      const V dx = mul_add(two_x, z.dx, neg_mul_add(two_y, z.dy, splat(points_.pixel.re)));
+      z.dy = mul_add(two_x, z.dy, mul_add(two_y, z.dx, splat(points_.pixel.im)));
       z.dx = dx;
     }
     const V c_im = load(&pixels.c_im[at]);
@@ -155,10 +154,10 @@ class Batch {
   }
 
   void start(int samples) {
-    const Sampler<T> sampler = sampler_;
-    for (int row = 0, at = 0; row < sampler.patch.height; ++row, at += sampler.patch.width) {
-      for (int column = 0; column < sampler.patch.width; ++column) {
-        const Complex<T> c = sampler.point(column, row);
+    const PatchGrid<T> points = points_;
+    for (int row = 0, at = 0; row < points.patch.height; ++row, at += points.patch.width) {
+      for (int column = 0; column < points.patch.width; ++column) {
+        const Complex<T> c = points.point(column, row);
         all_.c_re[at + column] = c.re;
         all_.c_im[at + column] = c.im;
       }
@@ -184,7 +183,7 @@ class Batch {
 #pragma GCC unroll 8
       for (int k = 0; k < tested_vectors; ++k) {
         const Mask<T> active =
-            hn::And(inside(z[k], sampler_.squared_radius), hn::Lt(n[k], splat(static_cast<T>(steps))));
+            hn::And(inside(z[k], points_.squared_radius), hn::Lt(n[k], splat(static_cast<T>(steps))));
         z[k] = select(active, step(z[k], pixels, at + k * width), z[k]);
         n[k] = hn::Add(n[k], hn::IfThenElseZero(active, splat(T(1))));
         any = hn::Or(any, active);
@@ -214,7 +213,7 @@ class Batch {
       const int at = first + k * width;
       V n = load(&live_.n[at]);
       const Mask<T> kept =
-          hn::And(inside(z[k], sampler_.safe_squared_radius), hn::Eq(n, splat(static_cast<T>(taken))));
+          hn::And(inside(z[k], points_.safe_squared_radius), hn::Eq(n, splat(static_cast<T>(taken))));
       store_z(select(kept, z[k], load_z(live_, at)), live_, at);
       n = hn::IfThenElse(kept, splat(static_cast<T>(taken + stretch_steps)), n);
       if (shortcuts_) {
@@ -242,18 +241,18 @@ class Batch {
   }
 
   [[nodiscard]] bool goes_on(const Pixels& pixels, int at, int steps) const {
-    return pixels.n[at] == static_cast<T>(steps) && within(pixels.orbit(at), sampler_.squared_radius);
+    return pixels.n[at] == static_cast<T>(steps) && within(pixels.orbit(at), points_.squared_radius);
   }
 
   [[nodiscard]] std::uint64_t count_of(T n, std::uint64_t done) const {
-    return n == parked ? sampler_.limit : done + static_cast<int>(n);
+    return n == parked ? points_.limit : done + static_cast<int>(n);
   }
 
   int gather_survivors(int samples, std::uint64_t steps) {
     int live = 0;
     for (int at = 0; at < samples; ++at) {
       count_[at] = count_of(all_.n[at], 0);
-      if (count_[at] == steps && steps < sampler_.limit && goes_on(all_, at, static_cast<int>(steps))) {
+      if (count_[at] == steps && steps < points_.limit && goes_on(all_, at, static_cast<int>(steps))) {
         live_.copy_pixel(live, all_, at);
         landmark_x_[live] = landmark_y_[live] = 0;
         home_[live++] = at;
@@ -263,7 +262,7 @@ class Batch {
   }
 
   int retire_finished(int live, std::uint64_t done, int steps) {
-    const bool last_round = done + steps == sampler_.limit;
+    const bool last_round = done + steps == points_.limit;
     int kept = 0;
     for (int at = 0; at < live; ++at) {
       if (last_round || !goes_on(live_, at, steps)) {
@@ -284,12 +283,12 @@ class Batch {
 
   // record() of fractal/escape.h, as loops that the compiler vectorises.
   void write_field(const FieldSpan& field, int samples) const {
-    const Sampler<T> sampler = sampler_;
+    const PatchGrid<T> points = points_;
     std::copy_n(count_.data(), samples, field.count);
     if (float* HWY_RESTRICT fractions = field.fraction) {
       for (int at = 0; at < samples; ++at) {
-        const float fraction = smooth_fraction(all_.orbit(at), sampler);
-        fractions[at] = count_[at] != sampler.limit ? fraction : 0;
+        const float fraction = smooth_fraction(all_.orbit(at), points);
+        fractions[at] = count_[at] != points.limit ? fraction : 0;
       }
     }
     if constexpr (WithDerivative) {
@@ -297,14 +296,14 @@ class Batch {
       float* HWY_RESTRICT up = field.distance_y;
       WARPBROT_NO_OVERLAP
       for (int at = 0; at < samples; ++at) {
-        const Complex<float> distance = distance_vector(all_.orbit(at), sampler);
-        right[at] = count_[at] != sampler.limit ? distance.re : 0;
-        up[at] = count_[at] != sampler.limit ? distance.im : 0;
+        const Complex<float> distance = distance_vector(all_.orbit(at), points);
+        right[at] = count_[at] != points.limit ? distance.re : 0;
+        up[at] = count_[at] != points.limit ? distance.im : 0;
       }
     }
   }
 
-  Sampler<T> sampler_;
+  PatchGrid<T> points_;
   bool shortcuts_;
   Pixels all_;   // by position in the chunk; a finished pixel's last orbit ends up here
   Pixels live_;  // the unfinished pixels, packed

@@ -122,11 +122,13 @@ class Builder {
 }  // namespace
 
 TableTerms table_terms(const Reference& reference, const View& view, Precision precision) {
-  // A skip moves a sample by up to the tolerance times the lever, so large pictures get a finer one.
+  // A skip moves a sample by up to the tolerance times the reach in pixels, so large pictures get a finer
+  // one.
   constexpr int loosest = -24;
   constexpr int log2_pixels_moved = -13;
   return {precision, static_cast<int>(std::ceil(reference.log2_reach(view))),
-          std::min(loosest, log2_pixels_moved - static_cast<int>(std::ceil(reference.log2_lever(view)))),
+          std::min(loosest,
+                   log2_pixels_moved - static_cast<int>(std::ceil(reference.log2_reach_in_pixels(view)))),
           view.escape_radius};
 }
 

@@ -14,7 +14,7 @@ constexpr std::size_t longest_orbit = 1 << 29;
 // The orbit, its copy in the kernel's type, and the skips.
 constexpr double bytes_per_step = 100;
 // How far a nucleus may be, in pixels, before a pair of floats has too few bits left to tell pixels apart.
-constexpr double log2_longest_lever = 28;
+constexpr double log2_pixels_to_far_nucleus = 28;
 
 BigFloat::Bits bits_for(const View& view, int spare) {
   return static_cast<BigFloat::Bits>(std::max(0.0, -log2_spacing(view))) + spare;
@@ -46,7 +46,7 @@ void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
     int exponent = exponent_limit;
     double log2_to_nucleus = 0;
   } nearest;
-  const double log2_furthest = log2_spacing(view) + log2_longest_lever;
+  const double log2_furthest = log2_spacing(view) + log2_pixels_to_far_nucleus;
   for (std::uint64_t n = 1; n <= most_steps && ending_ == Ending::limit; ++n) {
     by_c = times_plus(doubled(orbit_.back()), by_c, floatexp_one);
     const FloatExp64 z = orbit_.emplace_back(next(n));
@@ -117,14 +117,14 @@ double Reference::log2_reach(const View& view) const {
   return log2_of_sum(log2_length(to_floatexp(offset_of(view))), log2_view_radius(view));
 }
 
-double Reference::log2_lever(const View& view) const {
+double Reference::log2_reach_in_pixels(const View& view) const {
   return log2_of_sum(log2_reach(view), log2_to_nucleus_) - log2_spacing(view);
 }
 
 bool Reference::serves(const View& view) const {
   const double log2_furthest = log2_view_radius(view) + 7;
   const double log2_furthest_nucleus =
-      ending_ == Ending::far_period ? log2_spacing(view) + log2_longest_lever : log2_furthest;
+      ending_ == Ending::far_period ? log2_spacing(view) + log2_pixels_to_far_nucleus : log2_furthest;
   return centre_.re.bits() >= bits_for(view, 40) && escape_radius_ == view.escape_radius &&
          (ending_ != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
          log2_reach(view) < log2_furthest && log2_to_nucleus_ < log2_furthest_nucleus;

@@ -27,7 +27,7 @@ class Reference {
   // At the view's centre. Starts a count of its own in `progress`.
   Reference(const View& view, Progress& progress);
 
-  // The start of a deeper view's orbit with the same centre, as far as this view needs it. Short laps let
+  // The start of a deeper view's orbit with the same centre, as far as this view needs it. A short one lets
   // interior pixels find their cycles sooner.
   Reference(const View& view, const Reference& deeper);
 
@@ -43,7 +43,7 @@ class Reference {
   // log2 of the largest such offset among the view's samples.
   [[nodiscard]] double log2_reach(const View& view) const;
   // log2 of the same in pixels, also counting the way to the nucleus. Errors in dz grow with it.
-  [[nodiscard]] double log2_lever(const View& view) const;
+  [[nodiscard]] double log2_reach_in_pixels(const View& view) const;
   // Whether it is precise enough, near enough and long enough for another view.
   [[nodiscard]] bool serves(const View& view) const;
 

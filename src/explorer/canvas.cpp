@@ -49,17 +49,17 @@ void fit(Field& field, const View& view) {
 
 void Canvas::aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Progress& progress) {
   std::optional<PixelOffset> moved;
-  if (picture_.width > 0 && precision == footing_.precision() && recipe.samples == recipe_.samples)
+  if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
   if (!moved || pans) {
-    const Footing footing(recipe.view, precision, progress, footing_);
+    const GridMaker grid_maker(recipe.view, precision, progress, grid_maker_);
     // Only f64 rounds c so exactly that a sample is the same in any view.
-    borrowed_ = (footing.reference() && footing.reference() == footing_.reference()) ||
+    borrowed_ = (grid_maker.reference() && grid_maker.reference() == grid_maker_.reference()) ||
                 (pans && precision != Precision::f64);
-    footing_ = footing;
-    grid_ = footing_.grid(recipe.view);
+    grid_maker_ = grid_maker;
+    grid_ = grid_maker_.grid(recipe.view);
   }
   const bool restyled = recipe.style != recipe_.style;
   if (restyled) colours_ = Colours(recipe.style);
@@ -228,14 +228,14 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 }
 
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
-  if (borrowed_) footing_ = Footing(recipe_.view, precision(), progress);
+  if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress);
   borrowed_ = false;
   Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
     Field& layer = layers_[job.layers.size()];
     fit(layer, recipe_.view);
-    job.layers.push_back({footing_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
+    job.layers.push_back({grid_maker_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
   }
   const StageTimes times = engine.run(job, progress);
   mark(patch, finished);

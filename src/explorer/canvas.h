@@ -3,7 +3,7 @@
 
 #include "base/thread_pool.h"
 #include "colour/colours.h"
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 #include "explorer/limit_follower.h"
 #include "explorer/worklist.h"
 #include "model/image.h"
@@ -30,7 +30,7 @@ class Canvas {
   [[nodiscard]] const Image& picture() const { return picture_; }
   // Whole once sharpening is over.
   [[nodiscard]] const Field& centres() const { return centres_; }
-  [[nodiscard]] Precision precision() const { return footing_.precision(); }
+  [[nodiscard]] Precision precision() const { return grid_maker_.precision(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }
   [[nodiscard]] double sharpening_ms() const { return sharpening_ms_; }
@@ -54,7 +54,7 @@ class Canvas {
   [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view.iterations); }
 
   Recipe recipe_;
-  Footing footing_;
+  GridMaker grid_maker_;
   // The reference is borrowed from an earlier view, or samples are. The finishing pass then does as `render`
   // would.
   bool borrowed_ = false;

@@ -69,7 +69,7 @@ void Input::handle(const SDL_Event& event) {
 void Input::press(const SDL_KeyboardEvent& key) {
   Navigator& navigator = session_.navigator;
   const double step = navigator.view().height / 16.0;
-  const auto turn = [&](double degrees) {
+  const auto rotate = [&](double degrees) {
     if (key.repeat == 0) navigator.checkpoint();
     navigator.rotate(degrees);
   };
@@ -98,7 +98,7 @@ void Input::press(const SDL_KeyboardEvent& key) {
     case SDLK_KP_MINUS:
       return session_.gestures.glide(key.repeat == 0 ? -1 : -0.125);
     case SDLK_r:
-      return turn(modifiers_.shift ? -5 : 5);
+      return rotate(modifiers_.shift ? -5 : 5);
     case SDLK_z:
       return modifiers_.shift ? session_.redo() : session_.undo();
     case SDLK_BACKSPACE:

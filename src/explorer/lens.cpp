@@ -14,7 +14,7 @@ LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine
   const Kernel kernel =
       is_perturbed(precision) && !info(settings.kernel).has_deep_form ? Kernel::divergent : settings.kernel;
   if (is_perturbed(precision)) {
-    reading.counts = simt::turns_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
+    reading.counts = simt::moves_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
     reading.most_steps = *std::max_element(reading.counts.count.begin(), reading.counts.count.end());
   } else {
     reading.counts = Field(view.width, view.height, Detail::counts);

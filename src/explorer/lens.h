@@ -26,7 +26,7 @@ struct LensReading {
 };
 
 // `canvas` must be sharp. The time is that of the modelled work, so shortcuts are off unless the view is
-// deep, where the turns that they save can be counted.
+// deep, where the moves that they save can be counted.
 LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine& cpu, Engine* gpu,
                       int multiprocessors, Progress& progress);
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fractal/sampler.h"
+#include "fractal/grid.h"
 
 namespace warpbrot::explorer {
 

@@ -1,5 +1,5 @@
 // One pixel of a deep view. Its orbit is z = Z_m + dz, where Z is the reference's, and only dz is iterated.
-// Every deep kernel on every back end takes exactly these turns, in whatever order among pixels.
+// Every deep kernel on every back end takes exactly these moves, in whatever order among pixels.
 #pragma once
 
 #include "fractal/deep_tables.h"
@@ -11,7 +11,7 @@ namespace warpbrot {
 template <typename N>
 using DerivativeOf = decltype(rough(N{}));
 
-// What changes in every turn. `derivative` is that of z by the pixel's column, and stays 0 unless it is asked
+// What changes in every move. `derivative` is that of z by the pixel's column, and stays 0 unless it is asked
 // for.
 template <typename N>
 struct Offset {
@@ -19,11 +19,11 @@ struct Offset {
   DerivativeOf<N> derivative;
 };
 
-// What changes only when a pixel goes back to the start of the reference.
+// What changes only when a pixel rebases, which is to go back to the start of the reference.
 template <typename N>
-struct Laps {
-  std::uint64_t steps;  // before this lap, so the count is steps + m
-  std::uint64_t done;
+struct RebaseState {
+  std::uint64_t steps;  // before the last rebase, so the count is steps + m
+  std::uint64_t count;
   N landmark;
 };
 
@@ -35,7 +35,7 @@ class Perturbation {
   using T = PartOf<N>;
 
   Perturbation(const Grid& grid, const Patch& patch, const DeepPointers& tables, bool shortcuts)
-      : sampler(grid, patch),
+      : points(grid, patch),
         orbit_(static_cast<const N*>(tables.orbit)),
         excess_(static_cast<const N*>(tables.excess)),
         blas_(static_cast<const Bla<N>*>(tables.blas)),
@@ -48,10 +48,10 @@ class Perturbation {
         escape_key_(size_key(narrowed_to<N>({0.7 * grid.escape_radius, 0, 0}))),
         shortcuts_(shortcuts) {}
 
-  Sampler<T> sampler;
+  PatchGrid<T> points;
 
   [[nodiscard]] WARPBROT_SHARED N point(int column, int row) const {
-    const Complex<T> dc = sampler.point(column, row);
+    const Complex<T> dc = points.point(column, row);
     if constexpr (std::is_same_v<N, Complex<double>>) {
       return dc;
     } else {
@@ -64,9 +64,9 @@ class Perturbation {
   }
   [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return orbit_[m]; }
 
-  // The index at which this lap ends: the reference's end, or the limit.
-  [[nodiscard]] WARPBROT_SHARED int end_of_lap(const Laps<N>& laps) const {
-    const std::uint64_t left = sampler.limit - laps.steps;
+  // The index at which the pixel must stop: the reference's end, or the limit.
+  [[nodiscard]] WARPBROT_SHARED int last_index(const RebaseState<N>& rebase) const {
+    const std::uint64_t left = points.limit - rebase.steps;
     return left < static_cast<std::uint64_t>(length_) ? static_cast<int>(left) : length_;
   }
 
@@ -103,11 +103,11 @@ class Perturbation {
     return smaller(m + (block_steps << level), length_);
   }
 
-  // The longest that is valid and stays within the lap, or -1. Radii shrink as levels rise.
-  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int lap_end) const {
+  // The longest that is valid and ends by last_m, or -1. Radii shrink as levels rise.
+  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int last_m) const {
     if (key >= blas.radius[0]) return -1;
     int level = blas.top_level;
-    while (level >= 0 && (key >= blas.radius[level] || end_of_bla(m, level) > lap_end)) --level;
+    while (level >= 0 && (key >= blas.radius[level] || end_of_bla(m, level) > last_m)) --level;
     return level;
   }
 
@@ -118,26 +118,26 @@ class Perturbation {
     return z_key < dz_key - 6 * key_octave<N>;
   }
 
-  // The cheap test after each turn. Unless it holds, attend() would do nothing.
-  [[nodiscard]] WARPBROT_SHARED bool needs_attention(int z_key, int dz_key, int m, int lap_end) const {
+  // The cheap test after each move. Unless it holds, attend() would do nothing.
+  [[nodiscard]] WARPBROT_SHARED bool needs_attention(int z_key, int dz_key, int m, int last_m) const {
     return static_cast<bool>(static_cast<int>(z_key >= escape_key_) |
-                             static_cast<int>(has_cancelled(z_key, dz_key)) | static_cast<int>(m == lap_end));
+                             static_cast<int>(has_cancelled(z_key, dz_key)) | static_cast<int>(m == last_m));
   }
 
-  // After `rebased`, the caller sets m to 0. After `finished`, laps.steps is the count.
-  WARPBROT_SHARED Fate attend(N& dz, N z, int m, Laps<N>& laps) const {
-    const bool over = has_escaped(dz, z, m) || laps.steps + m == sampler.limit;
+  // After `rebased`, the caller sets m to 0. After `finished`, rebase.steps is the count.
+  WARPBROT_SHARED Fate attend(N& dz, N z, int m, RebaseState<N>& rebase) const {
+    const bool over = has_escaped(dz, z, m) || rebase.steps + m == points.limit;
     if (!over && m != length_ && !has_cancelled(size_key(z), size_key(dz))) return Fate::goes_on;
-    laps.steps += m;
+    rebase.steps += m;
     if (over) return Fate::finished;
     dz = normalised(z);
     // dz is now the whole state, so an exact repeat is a cycle for ever (Brent's method).
-    if (shortcuts_ && laps.done > 0 && identical(dz, laps.landmark)) {
-      laps.steps = sampler.limit;
+    if (shortcuts_ && rebase.count > 0 && identical(dz, rebase.landmark)) {
+      rebase.steps = points.limit;
       return Fate::finished;
     }
-    if ((laps.done & (laps.done + 1)) == 0) laps.landmark = dz;
-    ++laps.done;
+    if ((rebase.count & (rebase.count + 1)) == 0) rebase.landmark = dz;
+    ++rebase.count;
     return Fate::rebased;
   }
 
@@ -145,17 +145,17 @@ class Perturbation {
                              std::uint64_t count) const {
     const Complex<T> value = unscaled(z);
     if constexpr (WithDerivative) {
-      record(field, at, sampler,
+      record(field, at, points,
              Orbit<T, true>{value.re, value.im, unscaled(derivative).re, unscaled(derivative).im}, count);
     } else {
-      record(field, at, sampler, Orbit<T, false>{value.re, value.im}, count);
+      record(field, at, points, Orbit<T, false>{value.re, value.im}, count);
     }
   }
 
  private:
   [[nodiscard]] WARPBROT_SHARED bool has_escaped(N dz, N z, int m) const {
     const Complex<T> value = unscaled(z);
-    if (excess_ == nullptr) return !within(Orbit<T, false>{value.re, value.im}, sampler.squared_radius);
+    if (excess_ == nullptr) return !within(Orbit<T, false>{value.re, value.im}, points.squared_radius);
     // Rounding z would lose a tiny dz, and |z|^2 - |Z|^2 is the real part of conj(Z + z) dz.
     N sum = orbit_[m] + z;
     sum.im = -sum.im;
@@ -180,21 +180,21 @@ struct DeepPixel {
   using Maths = Perturbation<N, WithDerivative>;
 
   Offset<N> offset = Maths::start();
-  Laps<N> laps{};
+  RebaseState<N> rebase{};
   int m = 0;
-  unsigned turns = 0;
+  unsigned moves = 0;
   // Derived from the above by resume().
   N dc;
   N reference;
   N z;
   int key;
-  int lap_end;
+  int last_m;
   bool running;
 
   WARPBROT_SHARED void resume(const Maths& maths, int column, int row) {
     dc = maths.point(column, row);
     running = true;
-    lap_end = maths.end_of_lap(laps);
+    last_m = maths.last_index(rebase);
     look_up(maths);
   }
 
@@ -205,7 +205,7 @@ struct DeepPixel {
 
   // The level of the skip to take, or -1.
   [[nodiscard]] WARPBROT_SHARED int bla_level(const Maths& maths) const {
-    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, lap_end) : -1;
+    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, last_m) : -1;
   }
 
   WARPBROT_SHARED void skip(const Maths& maths, int level) {
@@ -215,7 +215,7 @@ struct DeepPixel {
 
   // A block of steps with one test after them. False, with nothing changed, if any needed attention.
   WARPBROT_SHARED bool try_steps(const Maths& maths) {
-    if (m + block_steps >= lap_end) return false;
+    if (m + block_steps >= last_m) return false;
     DeepPixel trial = *this;
     bool flagged = false;
 #ifdef __CUDA_ARCH__
@@ -227,12 +227,12 @@ struct DeepPixel {
       trial.look_up(maths);
       flagged |= maths.needs_attention(size_key(trial.z), trial.key, 0, 1);
     }
-    trial.turns += block_steps;
+    trial.moves += block_steps;
     if (!flagged) *this = trial;
     return !flagged;
   }
 
-  WARPBROT_SHARED void take_turn(const Maths& maths) {
+  WARPBROT_SHARED void take_move(const Maths& maths) {
     const int level = bla_level(maths);
     level >= 0 ? skip(maths, level) : step(maths);
   }
@@ -246,14 +246,14 @@ struct DeepPixel {
 
   WARPBROT_SHARED void arrive(const Maths& maths, int index) {
     m = index;
-    ++turns;
+    ++moves;
     look_up(maths);
-    if (!maths.needs_attention(size_key(z), key, m, lap_end)) return;
-    const Fate fate = maths.attend(offset.dz, z, m, laps);
+    if (!maths.needs_attention(size_key(z), key, m, last_m)) return;
+    const Fate fate = maths.attend(offset.dz, z, m, rebase);
     running = fate != Fate::finished;
     if (fate != Fate::rebased) return;
     m = 0;
-    lap_end = maths.end_of_lap(laps);
+    last_m = maths.last_index(rebase);
     look_up(maths);
   }
 };

@@ -11,7 +11,7 @@ struct LinearRgb {
   float blue;
 };
 
-// Entries in one turn of a palette; fine enough that neighbours differ by less than one 8-bit level.
+// Entries in one cycle of a palette; fine enough that neighbours differ by less than one 8-bit level.
 constexpr int palette_entries = 4096;
 
 struct Shader {
@@ -31,8 +31,8 @@ struct Shader {
 WARPBROT_SHARED int palette_index(const Shader& shader, std::uint64_t count, float fraction) {
   // Counts are below 2^52, where this conversion is exact; unlike a cast, AVX2 can vectorise it.
   const double smooth = (same_bits<double>(count | 0x4330000000000000U) - 0x1p52) + fraction;
-  const double turns = fused(sqrt(smooth), 0.13, 0.1 * portable_log2(static_cast<float>(smooth)));
-  const double position = fused(turns, shader.density, shader.offset);
+  const double cycles = fused(sqrt(smooth), 0.13, 0.1 * portable_log2(static_cast<float>(smooth)));
+  const double position = fused(cycles, shader.density, shader.offset);
   return static_cast<int>((position - floor(position)) * palette_entries) & (palette_entries - 1);
 }
 

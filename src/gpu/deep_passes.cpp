@@ -1,4 +1,4 @@
-// The passes of a perturbed view. A pixel's turns cannot be known beforehand, so the host looks after each
+// The passes of a perturbed view. A pixel's moves cannot be known beforehand, so the host looks after each
 // pass.
 #include <algorithm>
 #include <bit>

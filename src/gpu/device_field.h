@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fractal/field.h"
-#include "fractal/sampler.h"
+#include "fractal/grid.h"
 #include "gpu/buffer.h"
 
 namespace warpbrot::gpu {

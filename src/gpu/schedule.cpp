@@ -12,7 +12,7 @@ LaunchBudget::LaunchBudget(const Device& device, Precision precision, Detail det
   // The dearest kernel's step, with its test and its selects, in units of one FMA.
   double step_cost = detail == Detail::distance ? 20 : 12;
   if (precision == Precision::f32x2) step_cost += 60;
-  // A turn may search for a skip and miss the cache.
+  // A move may search for a skip and miss the cache.
   if (is_perturbed(precision))
     step_cost = precision == Precision::perturbed ? 100 : runs_on_floats(precision) ? 600 : 200;
   pixel_steps_ = seconds * device.nominal_fma_rate(precision) / step_cost;

@@ -85,7 +85,7 @@ StageTimes Poster::render(const Plan& plan, int threads, const std::vector<int>&
     Image image;
     Field counts;
   };
-  const Pipeline pipeline(recipe_, plan.method, plan.footing);
+  const Pipeline pipeline(recipe_, plan.method, plan.grid_maker);
   std::deque<Buffer> buffers;  // outlives the tasks that read it
   Background background(threads, static_cast<double>(patch_of(0).size()) * (with_counts_ ? 20 : 8));
   std::uint64_t pixels = 0;
@@ -93,13 +93,13 @@ StageTimes Poster::render(const Plan& plan, int threads, const std::vector<int>&
   progress.begin(pixels * pipeline.samples_per_pixel(with_counts_));
 
   StageTimes times;
-  for (std::size_t turn = 0; turn < wanted.size(); ++turn) {
-    const int index = wanted[turn];
+  for (std::size_t made = 0; made < wanted.size(); ++made) {
+    const int index = wanted[made];
     const Patch patch = patch_of(index);
-    if (turn < background.buffers())
+    if (made < background.buffers())
       buffers.push_back(
           {Image(patch.width, rows_), with_counts_ ? Field(patch.width, rows_, Detail::counts) : Field()});
-    Buffer& buffer = buffers[turn % background.buffers()];
+    Buffer& buffer = buffers[made % background.buffers()];
     times += pipeline.render(*plan.engine, patch, buffer.image.span(), buffer.counts.span(), progress);
     background.add([&, index, patch] {
       return receive(index, {compress_strip(buffer.image.rgb.data(), patch.width, patch.height),

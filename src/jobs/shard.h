@@ -12,8 +12,8 @@ struct Shard {
 
   // Items are dealt out forwards, then backwards, so that a steady rise in cost favours nobody.
   [[nodiscard]] bool has(int item) const {
-    const int turn = item % (2 * count);
-    return (turn < count ? turn : 2 * count - 1 - turn) == index;
+    const int seat = item % (2 * count);
+    return (seat < count ? seat : 2 * count - 1 - seat) == index;
   }
 };
 

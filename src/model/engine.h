@@ -9,8 +9,8 @@
 
 #include "base/progress.h"
 #include "fractal/field.h"
+#include "fractal/grid.h"
 #include "fractal/resampling.h"
-#include "fractal/sampler.h"
 #include "fractal/shade.h"
 #include "model/kernel.h"
 #include "model/precision.h"
@@ -24,7 +24,7 @@ struct Method {
   bool shortcuts = true;
   std::optional<BlockShape> block = std::nullopt;  // instead of a GPU kernel's own
   // For the lab: in a perturbed view, the field gets each pixel's steps and skips instead of its count.
-  bool counts_turns = false;
+  bool counts_moves = false;
 };
 
 // Borrowed rows of 8-bit RGB.

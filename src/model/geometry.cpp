@@ -72,18 +72,18 @@ double log2_spacing(const View& view) {
 }
 
 BigComplex plane_offset(const View& view, PixelOffset move) {
-  const BigComplex turn = unit_at_degrees(view.rotation, working_bits);
+  const BigComplex rotation = unit_at_degrees(view.rotation, working_bits);
   const BigFloat scale = spacing(view);
-  return {(turn.re * move.x + turn.im * move.y) * scale,
-          (turn.im * move.x - turn.re * move.y) * scale * (view.flip ? -1.0 : 1.0)};
+  return {(rotation.re * move.x + rotation.im * move.y) * scale,
+          (rotation.im * move.x - rotation.re * move.y) * scale * (view.flip ? -1.0 : 1.0)};
 }
 
 PixelOffset pixel_offset(const View& view, const BigComplex& change) {
-  const BigComplex turn = unit_at_degrees(view.rotation, working_bits);
+  const BigComplex rotation = unit_at_degrees(view.rotation, working_bits);
   const BigFloat scale = spacing(view);
   const BigFloat im = change.im * (view.flip ? -1.0 : 1.0);
-  return {((turn.re * change.re + turn.im * im) / scale).to_double(),
-          ((turn.im * change.re - turn.re * im) / scale).to_double()};
+  return {((rotation.re * change.re + rotation.im * im) / scale).to_double(),
+          ((rotation.im * change.re - rotation.re * im) / scale).to_double()};
 }
 
 BigFloat::Bits centre_bits(const View& view) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "fractal/sampler.h"
+#include "fractal/grid.h"
 #include "model/precision.h"
 #include "model/view.h"
 #include "numbers/big_float.h"

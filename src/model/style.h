@@ -35,7 +35,7 @@ struct StyleSetting {
 
 constexpr std::array<StyleSetting, 5> style_settings{{
     {"density", &Style::density, 1e-6, 1e6, "how quickly the palette repeats"},
-    {"offset", &Style::offset, -1e6, 1e6, "shifts the palette, in turns"},
+    {"offset", &Style::offset, -1e6, 1e6, "shifts the palette, in cycles"},
     {"edges", &Style::edges, 0, 100, "width of the dark outline of the set; 0 for none"},
     {"light", &Style::light, 0, 1, "strength of the slope lighting; 0 for flat colour"},
     {"light-angle", &Style::light_angle, -360, 360,

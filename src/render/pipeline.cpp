@@ -4,10 +4,10 @@
 
 namespace warpbrot {
 
-Pipeline::Pipeline(const Recipe& recipe, const Method& method, const Footing& footing)
-    : method_(method), colours_(recipe.style), centre_grid_(footing.grid(recipe.view)) {
+Pipeline::Pipeline(const Recipe& recipe, const Method& method, const GridMaker& grid_maker)
+    : method_(method), colours_(recipe.style), centre_grid_(grid_maker.grid(recipe.view)) {
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
-    layers_.push_back({footing.grid(recipe.view, offset), {}});
+    layers_.push_back({grid_maker.grid(recipe.view, offset), {}});
   }
 }
 
@@ -30,18 +30,18 @@ StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& r
 }
 
 Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress,
-                   const Footing& earlier) {
+                   const GridMaker& earlier) {
   Image image(recipe.view.width, recipe.view.height);
-  const Pipeline pipeline(recipe, method, Footing(recipe.view, method.precision, progress, earlier));
+  const Pipeline pipeline(recipe, method, GridMaker(recipe.view, method.precision, progress, earlier));
   progress.begin(whole(recipe.view).size() * pipeline.samples_per_pixel(false));
   pipeline.render(engine, whole(recipe.view), image.span(), {}, progress);
   return image;
 }
 
 Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
-                   const Footing& earlier) {
+                   const GridMaker& earlier) {
   Field field(view.width, view.height, detail);
-  const Grid grid = Footing(view, method.precision, progress, earlier).grid(view);
+  const Grid grid = GridMaker(view, method.precision, progress, earlier).grid(view);
   progress.begin(whole(view).size());
   engine.run({method, whole(view), {{grid, field.span()}}, std::nullopt}, progress);
   return field;

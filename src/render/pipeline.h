@@ -2,7 +2,7 @@
 #pragma once
 
 #include "colour/colours.h"
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 #include "model/engine.h"
 #include "model/image.h"
 #include "model/recipe.h"
@@ -15,7 +15,7 @@ inline Patch whole(const View& view) {
 
 class Pipeline {
  public:
-  Pipeline(const Recipe& recipe, const Method& method, const Footing& footing);
+  Pipeline(const Recipe& recipe, const Method& method, const GridMaker& grid_maker);
 
   // The samples that render() takes for each pixel, for Progress::begin.
   [[nodiscard]] std::uint64_t samples_per_pixel(bool with_counts) const;
@@ -34,8 +34,8 @@ class Pipeline {
 
 // Conveniences for whole pictures that fit in memory. They take what they can from `earlier`.
 Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress,
-                   const Footing& earlier = {});
+                   const GridMaker& earlier = {});
 Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
-                   const Footing& earlier = {});
+                   const GridMaker& earlier = {});
 
 }  // namespace warpbrot

@@ -33,8 +33,8 @@ GpuStart start_gpu(int index) {
 }
 
 // Computes the reference, and starts the GPU meanwhile if it is `required` or the reference takes long.
-std::optional<GpuStart> make_footing_beside_gpu(Plan& plan, const View& view, Precision precision,
-                                                bool required, int device, Progress& progress) {
+std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, Precision precision,
+                                                  bool required, int device, Progress& progress) {
   constexpr auto moment = std::chrono::milliseconds(25);
   std::future<std::optional<GpuStart>> starting;
   {
@@ -47,10 +47,10 @@ std::optional<GpuStart> make_footing_beside_gpu(Plan& plan, const View& view, Pr
     // A missing driver shows at once, and need not wait for the reference.
     if (required && starting.wait_for(moment) == std::future_status::ready) {
       std::optional<GpuStart> start = starting.get();
-      if (!start->failure) plan.footing = Footing(view, precision, progress);
+      if (!start->failure) plan.grid_maker = GridMaker(view, precision, progress);
       return start;
     }
-    plan.footing = Footing(view, precision, progress);
+    plan.grid_maker = GridMaker(view, precision, progress);
   }
   return starting.get();
 }
@@ -66,13 +66,13 @@ bool cpu_is_faster(const gpu::Device& device, const Recipe& recipe, Precision on
 // Starts the GPU if it is worth it. Returns whether to use it, and fills in the reason.
 bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recipe,
                  const EngineOptions& options, double pictures, cpu::CpuEngine& cpu) {
-  const Precision precision = plan.footing.precision();
+  const Precision precision = plan.grid_maker.precision();
   plan.reason = "the GPU started while the reference orbit was computed";
   if (!start) {
     const Detail detail = detail_for(recipe.style);
-    const double seconds =
-        pictures * recipe.samples *
-        estimate_cpu_seconds(recipe.view, plan.footing, options.method(Backend::cpu, precision), detail, cpu);
+    const double seconds = pictures * recipe.samples *
+                           estimate_cpu_seconds(recipe.view, plan.grid_maker,
+                                                options.method(Backend::cpu, precision), detail, cpu);
     const bool quick = seconds <= gpu_startup_seconds;
     plan.reason = fmt::format("the CPU needs about {}, {} than a GPU takes to start", duration_text(seconds),
                               quick ? "less" : "more");
@@ -117,9 +117,9 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   std::optional<GpuStart> start;
   if (is_perturbed(precision) && required != Backend::cpu) {
     start =
-        make_footing_beside_gpu(plan, view, precision, required == Backend::cuda, options.device, progress);
+        make_reference_beside_gpu(plan, view, precision, required == Backend::cuda, options.device, progress);
   } else {
-    plan.footing = Footing(view, precision, progress);
+    plan.grid_maker = GridMaker(view, precision, progress);
     if (required == Backend::cuda) start = start_gpu(options.device);
   }
   if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);
@@ -134,10 +134,10 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   }
   plan.slow_f64 = options.pairs.value_or(plan.slow_f64);
   if (plan.slow_f64)
-    plan.footing =
-        Footing(view, choose_precision(view, recipe.precision, true).precision, progress, plan.footing);
+    plan.grid_maker =
+        GridMaker(view, choose_precision(view, recipe.precision, true).precision, progress, plan.grid_maker);
   if (start) plan.startup_ms = start->ms;
-  plan.method = options.method(plan.engine->backend(), plan.footing.precision());
+  plan.method = options.method(plan.engine->backend(), plan.grid_maker.precision());
   return plan;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 #include "model/engine.h"
 #include "model/recipe.h"
 
@@ -34,7 +34,7 @@ struct EngineOptions {
 
 struct Plan {
   Method method;
-  Footing footing;
+  GridMaker grid_maker;
   std::unique_ptr<Engine> engine;
   std::string reason;  // why this back end
   std::vector<std::string> warnings;

@@ -31,10 +31,11 @@ Field sample(const Grid& grid, const Patch& patch, const Method& method, Detail 
 
 // In rising order.
 std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method,
-                                         Engine& engine, Footing& footing, Progress& progress) {
-  footing = Footing(view, method.precision, progress, footing);
+                                         Engine& engine, GridMaker& grid_maker, Progress& progress) {
+  grid_maker = GridMaker(view, method.precision, progress, grid_maker);
   auto counts =
-      sample(footing.grid(view), sparse_patch(view, samples), method, Detail::counts, engine, progress).count;
+      sample(grid_maker.grid(view), sparse_patch(view, samples), method, Detail::counts, engine, progress)
+          .count;
   std::erase(counts, view.iterations);
   std::sort(counts.begin(), counts.end());
   return counts;
@@ -57,22 +58,22 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
   constexpr double samples = 4096;
   constexpr std::size_t stragglers = 2;  // of those samples: a twentieth of a percent
 
-  Footing footing;
-  // For a view in which nothing escapes. At depth, whole laps of the reference are skipped, and it is those
-  // that count; until the reference has ended, no pixel can.
+  GridMaker grid_maker;
+  // For a view in which nothing escapes. At depth, whole lengths of the reference are skipped, and it is
+  // those that count; until the reference has ended, no pixel can.
   const auto patience = [&]() -> std::uint64_t {
-    const auto& reference = footing.reference();
+    const auto& reference = grid_maker.reference();
     if (!reference) return 1 << 24;
     if (reference->ending() == deep::Reference::Ending::limit) return 1 << 25;
     return std::max<std::uint64_t>(1 << 24, std::uint64_t{1 << 14} * reference->length());
   };
   view.iterations = growth * least;
-  while (escape_counts(view, samples / 16, method, engine, footing, progress).empty() &&
+  while (escape_counts(view, samples / 16, method, engine, grid_maker, progress).empty() &&
          view.iterations < patience()) {
     view.iterations *= growth;
   }
   for (;; view.iterations *= growth) {
-    const auto counts = escape_counts(view, samples, method, engine, footing, progress);
+    const auto counts = escape_counts(view, samples, method, engine, grid_maker, progress);
     if (counts.empty()) return least;
     const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
     if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
@@ -81,8 +82,8 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
   }
 }
 
-double estimate_cpu_seconds(const View& view, const Footing& footing, const Method& method, Detail detail,
-                            cpu::CpuEngine& engine) {
+double estimate_cpu_seconds(const View& view, const GridMaker& grid_maker, const Method& method,
+                            Detail detail, cpu::CpuEngine& engine) {
   constexpr auto patience = std::chrono::milliseconds(30);
   const double pixels = static_cast<double>(view.width) * view.height;
   // Enough to keep every thread's vectors full, and a small part of the real work.
@@ -92,7 +93,7 @@ double estimate_cpu_seconds(const View& view, const Footing& footing, const Meth
   auto trial = std::async(std::launch::async, [&] {
     const auto seconds = [&] {
       const Stopwatch clock;
-      sample(footing.grid(view), patch, method, detail, engine, progress);
+      sample(grid_maker.grid(view), patch, method, detail, engine, progress);
       return clock.ms() / 1000;
     };
     // A short first trial mostly measures cold caches and sleeping threads.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/cpu_engine.h"
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 #include "model/engine.h"
 #include "model/view.h"
 
@@ -13,7 +13,7 @@ namespace warpbrot {
 std::uint64_t automatic_iterations(View view, const Method& method, Engine& engine, Progress& progress);
 
 // Seconds for one sample in every pixel, from a trial of at most a few hundredths of a second.
-double estimate_cpu_seconds(const View& view, const Footing& footing, const Method& method, Detail detail,
-                            cpu::CpuEngine& engine);
+double estimate_cpu_seconds(const View& view, const GridMaker& grid_maker, const Method& method,
+                            Detail detail, cpu::CpuEngine& engine);
 
 }  // namespace warpbrot

@@ -37,7 +37,7 @@ Verification verify_pixels(const View& view, const Plan& plan, int pixels, int t
   std::mt19937_64 random(1);
   while (chosen.size() < std::min<std::size_t>(pixels, all)) chosen.insert(random() % all);
 
-  const Grid grid = plan.footing.grid(view);
+  const Grid grid = plan.grid_maker.grid(view);
   std::vector<std::pair<PixelOffset, std::uint64_t>> samples;
   for (const std::size_t index : chosen) {
     const Patch pixel{static_cast<int>(index % view.width), static_cast<int>(index / view.width), 1, 1};

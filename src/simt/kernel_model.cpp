@@ -132,10 +132,10 @@ WarpSlots fast(bool shortcuts, BlockShape block, const Grid& grid, const Field& 
 
 std::vector<std::uint64_t> without_main_bulbs(const Grid& grid, const Field& field) {
   std::vector<std::uint64_t> counts = field.count;
-  const Sampler<double> sampler(grid, {0, 0, field.width, field.height});
+  const PatchGrid<double> points(grid, {0, 0, field.width, field.height});
   for (std::size_t at = 0; at < counts.size(); ++at) {
     if (counts[at] != grid.limit) continue;
-    if (in_main_bulbs(sampler.point(static_cast<int>(at % field.width), static_cast<int>(at / field.width))))
+    if (in_main_bulbs(points.point(static_cast<int>(at % field.width), static_cast<int>(at / field.width))))
       counts[at] = 0;
   }
   return counts;
@@ -143,12 +143,12 @@ std::vector<std::uint64_t> without_main_bulbs(const Grid& grid, const Field& fie
 
 }  // namespace
 
-Field turns_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
+Field moves_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
                bool shortcuts) {
-  Field turns(view.width, view.height, Detail::counts);
+  Field moves(view.width, view.height, Detail::counts);
   const Method method{precision, default_kernel(engine.backend()), shortcuts, std::nullopt, true};
-  engine.run({method, {0, 0, view.width, view.height}, {{grid, turns.span()}}, std::nullopt}, progress);
-  return turns;
+  engine.run({method, {0, 0, view.width, view.height}, {{grid, moves.span()}}, std::nullopt}, progress);
+  return moves;
 }
 
 WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& grid, const Field& field,

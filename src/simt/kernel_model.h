@@ -8,10 +8,10 @@
 namespace warpbrot::simt {
 
 // The steps and skips that each pixel of a perturbed view takes. They are its work, which its count is not.
-Field turns_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
+Field moves_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
                bool shortcuts = true);
 
-// In a perturbed view, `field` holds the turns, and the model sees only that some lanes finish early.
+// In a perturbed view, `field` holds the moves, and the model sees only that some lanes finish early.
 // Otherwise `field` holds the counts of the whole grid. With shortcuts, the model leaves out cycle detection,
 // which counts cannot reveal: only the two main bulbs are free.
 WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& grid, const Field& field,

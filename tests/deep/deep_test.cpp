@@ -208,12 +208,12 @@ TEST(GpuDeep, ShortPassesGiveTheSameField) {
 TEST(Reference, StopsAtItsPeriodAndIsReusedNearby) {
   Progress progress;
   View view = at("-1.7548776662466927600495088963585286918946", "0", "1e20", 1'000'000);
-  const Footing first(view, Precision::perturbed, progress);
+  const GridMaker first(view, Precision::perturbed, progress);
   EXPECT_EQ(first.reference()->length(), 3);
   view.zoom = Decimal("1e22");
-  EXPECT_EQ(Footing(view, Precision::perturbed, progress, first).reference(), first.reference());
+  EXPECT_EQ(GridMaker(view, Precision::perturbed, progress, first).reference(), first.reference());
   view.re = Decimal("-1.7548776662466927");
-  EXPECT_NE(Footing(view, Precision::perturbed, progress, first).reference(), first.reference());
+  EXPECT_NE(GridMaker(view, Precision::perturbed, progress, first).reference(), first.reference());
   EXPECT_LT(deep::Reference(at("-0.1", "0.1", "1e30", 1'000'000'000'000), progress).length(), 1000);
 }
 

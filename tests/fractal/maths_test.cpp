@@ -156,11 +156,11 @@ void expect_points_rounded_once(const View& view, Precision precision) {
     // The grid's remainder has a rounding error of its own, far below the last place of 1.
     return last_place / 2 + std::numeric_limits<T>::epsilon() / 1024.0;
   };
-  const Sampler<T> sampler(make_grid(view, precision), whole(view));
+  const PatchGrid<T> points(make_grid(view, precision), whole(view));
   Oracle oracle(view);
   for (int row = 0; row < view.height; row += 3) {
     for (int column = 0; column < view.width; column += 3) {
-      const Complex<T> c = sampler.point(column, row);
+      const Complex<T> c = points.point(column, row);
       const Complex<double> error = oracle.error(column, row, {c.re, c.im});
       ASSERT_LE(error.re, allowed(c.re)) << column << ", " << row << ' ' << describe(view);
       ASSERT_LE(error.im, allowed(c.im)) << column << ", " << row << ' ' << describe(view);
@@ -181,8 +181,8 @@ TEST(GridPoints, AreTheExactValueRoundedOnce) {
 TEST(GridPoints, PutTheMiddleOfAnOddHeightExactlyOnTheRealAxis) {
   const View view = scene_view("home", 1001, 999);
   for (const View& each : {view, turned(view, 180, false)}) {
-    EXPECT_EQ(Sampler<float>(make_grid(each, Precision::f32), whole(each)).point(7, 499).im, 0);
-    EXPECT_EQ(Sampler<double>(make_grid(each, Precision::f64), whole(each)).point(7, 499).im, 0);
+    EXPECT_EQ(PatchGrid<float>(make_grid(each, Precision::f32), whole(each)).point(7, 499).im, 0);
+    EXPECT_EQ(PatchGrid<double>(make_grid(each, Precision::f64), whole(each)).point(7, 499).im, 0);
   }
 }
 

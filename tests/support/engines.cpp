@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "cpu/cpu_engine.h"
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 #include "model/geometry.h"
 #include "model/scenes.h"
 
@@ -122,7 +122,7 @@ Field iterate(Engine& engine, const View& view, const Patch& patch, const Method
   });
   Progress progress;
   engine.run(
-      {method, patch, {{Footing(view, method.precision, progress).grid(view), field.span()}}, std::nullopt},
+      {method, patch, {{GridMaker(view, method.precision, progress).grid(view), field.span()}}, std::nullopt},
       progress);
   return field;
 }
@@ -143,7 +143,7 @@ Field iterate_in_passes(const View& view, const Patch& patch, const Method& meth
     gpu::fill_bytes(array, patch.size(), poison, stream);
   });
   Progress progress;
-  runner.iterate(method, Footing(view, method.precision, progress).grid(view), patch, on_device, progress,
+  runner.iterate(method, GridMaker(view, method.precision, progress).grid(view), patch, on_device, progress,
                  options);
 
   Field field(patch.width, patch.height, detail);

@@ -48,7 +48,7 @@ TEST(PaletteFiles, ThatAreAmbiguousGiveTheLine) {
   EXPECT_THAT(refusal(ramp(palette_entries + 1)), HasSubstr("4096 colours"));
 }
 
-TEST(PaletteFiles, Of256ColoursShowEachOneInATurn) {
+TEST(PaletteFiles, Of256ColoursShowEachOneInACycle) {
   const std::vector<float> planes = palette_planes({"ramp", read_palette_colours(ramp(256))});
   for (int i = 0; i < 256; ++i) EXPECT_EQ(encode_srgb(planes[i * palette_entries / 256]), i);
 }

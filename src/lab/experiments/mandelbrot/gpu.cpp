@@ -64,7 +64,7 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
       if (with_loading < 1000 && bounded_ms() < short_launch_ms) options.launch_seconds = 1000;
     }
 
-    // At depth, one round of `fast`'s loop may be several turns.
+    // At depth, one round of `fast`'s loop may be several moves.
     const bool counts_single_steps =
         is_perturbed(subject.precision) ? entry.method.kernel != Kernel::fast : !entry.method.shortcuts;
     Row& row = *entry.row;

@@ -35,15 +35,15 @@ Subject make_subject(Lab& lab, const Recipe& recipe) {
   const auto [precision, warning] = choose_precision(view, recipe.precision);
   if (warning) lab.report.verdict.push_back("Take care: " + *warning + ".");
   lab.options.engine.require_kernel_for(precision);
-  const Footing footing(view, precision, lab.progress);
+  const GridMaker grid_maker(view, precision, lab.progress);
   Subject subject{
-      precision, footing, footing.grid(view),
-      render_field(view, {precision, Kernel::simd, true}, Detail::counts, lab.cpu, lab.progress, footing)};
+      precision, grid_maker, grid_maker.grid(view),
+      render_field(view, {precision, Kernel::simd, true}, Detail::counts, lab.cpu, lab.progress, grid_maker)};
   subject.most_steps = view.iterations;
   if (is_perturbed(precision)) {
-    subject.turns =
-        simt::turns_of(view, subject.grid, precision, lab.cpu, lab.progress, lab.options.engine.shortcuts);
-    subject.most_steps = *std::max_element(subject.turns.count.begin(), subject.turns.count.end());
+    subject.moves =
+        simt::moves_of(view, subject.grid, precision, lab.cpu, lab.progress, lab.options.engine.shortcuts);
+    subject.most_steps = *std::max_element(subject.moves.count.begin(), subject.moves.count.end());
   }
   for (const std::uint64_t count : subject.work().count) subject.steps += static_cast<double>(count);
   return subject;
@@ -213,10 +213,10 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
       {{"precision", info(subject.precision).name},
        {"shortcuts", lab.options.engine.shortcuts},
        {is_perturbed(subject.precision) ? "sum_of_turns" : "sum_of_counts", subject.steps}});
-  if (const auto& reference = subject.footing.reference()) {
+  if (const auto& reference = subject.grid_maker.reference()) {
     report.settings.set("reference_steps", reference->length());
     report.legend.push_back(fmt::format(
-        "At depth a pixel's work is its turns, each a step or a skip: {:.0f} on average here, along a "
+        "At depth a pixel's work is its moves, each a step or a skip: {:.0f} on average here, along a "
         "reference of {} steps. "
         "The model sees lanes that finish early; the counter also sees lanes that skip while others step.",
         subject.steps / static_cast<double>(subject.counts.count.size()), reference->length()));

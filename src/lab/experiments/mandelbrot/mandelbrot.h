@@ -15,14 +15,14 @@ struct MandelbrotSweeps {
 // The view that is measured, with the counts that every kernel must match.
 struct Subject {
   Precision precision;
-  Footing footing;
+  GridMaker grid_maker;
   Grid grid;
   Field counts;
-  Field turns = {};  // only in a perturbed view
+  Field moves = {};  // only in a perturbed view
   double steps = 0;  // the sum of the work
   std::uint64_t most_steps = 0;
 
-  [[nodiscard]] const Field& work() const { return turns.width > 0 ? turns : counts; }
+  [[nodiscard]] const Field& work() const { return moves.width > 0 ? moves : counts; }
   // Only a plain step has four operations.
   [[nodiscard]] bool has_ceiling() const { return precision <= Precision::f64; }
 };

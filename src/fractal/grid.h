@@ -72,7 +72,7 @@ struct Grid {
 
 // A patch of a grid in the number type T: all that a kernel needs to know about the view.
 template <typename T>
-struct Sampler {
+struct PatchGrid {
   Coordinate<T> re;
   Coordinate<T> im;
   Complex<T> pixel;
@@ -85,7 +85,7 @@ struct Sampler {
   float log2_log2_squared_radius;
   float upward;  // the sign that turns an imaginary part into "up the screen"
 
-  Sampler(const Grid& grid, const Patch& part)
+  PatchGrid(const Grid& grid, const Patch& part)
       : re(narrowed(grid.re)),
         im(narrowed(grid.im)),
         pixel{static_cast<T>(grid.pixel.re), static_cast<T>(grid.pixel.im)},

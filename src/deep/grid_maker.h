@@ -1,4 +1,5 @@
-// What a view's grids stand on: nothing in a direct precision, a reference and its tables in a perturbed one.
+// Makes a view's grids in one precision. For a perturbed one, it holds the reference and tables that they
+// share.
 #pragma once
 
 #include <memory>
@@ -7,17 +8,17 @@
 
 namespace warpbrot {
 
-class Footing {
+class GridMaker {
  public:
-  Footing() = default;
+  GridMaker() = default;
   // Takes from `earlier` whatever serves this view too. Two references give the same picture, but not the
   // same counts in chaotic pixels, so what must be reproducible has to start from the same one.
-  Footing(const View& view, Precision precision, Progress& progress, const Footing& earlier);
-  Footing(const View& view, Precision precision, Progress& progress)
-      : Footing(view, precision, progress, Footing()) {}
+  GridMaker(const View& view, Precision precision, Progress& progress, const GridMaker& earlier);
+  GridMaker(const View& view, Precision precision, Progress& progress)
+      : GridMaker(view, precision, progress, GridMaker()) {}
   // On the start of a reference that was computed for a deeper view of the same centre.
-  Footing(const View& view, Precision precision, Progress& progress,
-          const std::shared_ptr<const deep::Reference>& deeper);
+  GridMaker(const View& view, Precision precision, Progress& progress,
+            const std::shared_ptr<const deep::Reference>& deeper);
 
   [[nodiscard]] Precision precision() const { return terms_.precision; }
   // Null in a direct precision.
@@ -26,7 +27,7 @@ class Footing {
   [[nodiscard]] Grid grid(const View& view, PixelOffset offset = {}) const;
 
  private:
-  void stand_on(const View& view, Progress& progress, const Footing& earlier);
+  void make_tables_for(const View& view, Progress& progress, const GridMaker& earlier);
 
   deep::TableTerms terms_{Precision::f64};
   std::shared_ptr<const deep::Reference> reference_;

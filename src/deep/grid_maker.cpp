@@ -1,32 +1,32 @@
-#include "deep/footing.h"
+#include "deep/grid_maker.h"
 
 namespace warpbrot {
 
-Footing::Footing(const View& view, Precision precision, Progress& progress, const Footing& earlier)
+GridMaker::GridMaker(const View& view, Precision precision, Progress& progress, const GridMaker& earlier)
     : terms_{precision} {
   if (!is_perturbed(precision)) return;
   reference_ = earlier.reference_ && earlier.reference_->serves(view)
                    ? earlier.reference_
                    : std::make_shared<deep::Reference>(view, progress);
-  stand_on(view, progress, earlier);
+  make_tables_for(view, progress, earlier);
 }
 
-Footing::Footing(const View& view, Precision precision, Progress& progress,
-                 const std::shared_ptr<const deep::Reference>& deeper)
+GridMaker::GridMaker(const View& view, Precision precision, Progress& progress,
+                     const std::shared_ptr<const deep::Reference>& deeper)
     : terms_{precision} {
   if (!is_perturbed(precision)) return;
   reference_ = std::make_shared<deep::Reference>(view, *deeper);
-  stand_on(view, progress, {});
+  make_tables_for(view, progress, {});
 }
 
-void Footing::stand_on(const View& view, Progress& progress, const Footing& earlier) {
+void GridMaker::make_tables_for(const View& view, Progress& progress, const GridMaker& earlier) {
   terms_ = deep::table_terms(*reference_, view, terms_.precision);
   tables_ = reference_ == earlier.reference_ && terms_ == earlier.terms_
                 ? earlier.tables_
                 : std::make_shared<DeepTables>(deep::make_tables(*reference_, terms_, progress));
 }
 
-Grid Footing::grid(const View& view, PixelOffset offset) const {
+Grid GridMaker::grid(const View& view, PixelOffset offset) const {
   if (!reference_) return make_grid(view, precision(), offset);
   const int exponent =
       precision() == Precision::perturbed ? 0 : static_cast<int>(std::floor(log2_spacing(view)));
