@@ -27,6 +27,7 @@ warpbrot_layer(io
           video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zlib)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
+set_source_files_properties(io/images/png_reader.cpp io/images/png_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep
@@ -36,6 +37,7 @@ warpbrot_layer(deep
 warpbrot_layer(cpu
   SOURCES array_add.cpp branches.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
   USES warpbrot_model PkgConfig::hwy)
+set_target_properties(warpbrot_cpu PROPERTIES UNITY_BUILD OFF)  # Highway makes each file include itself
 # Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
 target_compile_definitions(warpbrot_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
@@ -50,6 +52,7 @@ warpbrot_layer(gpu
                pass_runner.cpp runtime_compiler.cpp shared_library.cpp
   USES warpbrot_model)
 if(WARPBROT_HAS_CUDA)
+  set_source_files_properties(gpu/counters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(warpbrot_gpu PUBLIC warpbrot_kernels ${CMAKE_DL_LIBS})
   if(CUDAToolkit_CUPTI_INCLUDE_DIR)
     target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})

@@ -9,7 +9,7 @@
 namespace warpbrot::explorer {
 namespace {
 
-constexpr float panel_width = 290;
+constexpr float lens_panel_width = 290;
 
 void heat_legend(std::uint64_t limit) {
   constexpr int steps = 45;
@@ -37,7 +37,7 @@ void heat_legend(std::uint64_t limit) {
 
 void lens_panel(Session& session) {
   ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x - 8, 8}, ImGuiCond_Always, {1, 0});
-  ImGui::SetNextWindowSizeConstraints({panel_width, 0}, {panel_width, 1000});
+  ImGui::SetNextWindowSizeConstraints({lens_panel_width, 0}, {lens_panel_width, 1000});
   if (ImGui::Begin("Divergence lens", &session.lens_on, ImGuiWindowFlags_AlwaysAutoResize)) {
     LensSettings& lens = session.lens;
     const bool deep = session.frame() != nullptr && is_perturbed(session.frame()->method.precision);

@@ -20,7 +20,7 @@ constexpr double sharpen_stale_ms = 40;
 constexpr double cancel_stale_ms = 60;
 constexpr double longest_wait_ms = 500;
 constexpr double rest_before_finishing_ms = 120;
-constexpr double frame_ms = 14;
+constexpr double work_ms_per_frame = 14;
 
 }  // namespace
 
@@ -211,9 +211,9 @@ void Painter::paint(Studio& studio, Progress& progress) {
                   studio.gpu ? studio.gpu->multiprocessors : lab::multiprocessors_of_h100, progress));
   } else if (!aims || before == Stage::sharpening) {
     // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
-    canvas.work(studio.engine(), studio.method(), std::clamp(studio.since_request.ms() / 4, frame_ms, 150.0),
-                progress);
-    if (canvas.stage() == before && studio.since_published.ms() < frame_ms) return;
+    canvas.work(studio.engine(), studio.method(),
+                std::clamp(studio.since_request.ms() / 4, work_ms_per_frame, 150.0), progress);
+    if (canvas.stage() == before && studio.since_published.ms() < work_ms_per_frame) return;
   }
   publish(studio);
   const std::lock_guard lock(mutex_);

@@ -2,6 +2,7 @@
 add_executable(warpbrot_api_tests api_test.cpp ../support/engines.cpp)
 target_link_libraries(warpbrot_api_tests PRIVATE warpbrot::warpbrot warpbrot_io warpbrot_render GTest::gmock_main)
 target_compile_options(warpbrot_api_tests PRIVATE -O0)
+set_target_properties(warpbrot_api_tests PROPERTIES UNITY_BUILD OFF)
 gtest_discover_tests(warpbrot_api_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const std::string poster = "render seahorse --size 301x203 --iterations 400 --samples 2 --backend cpu ";
-const std::string zoom =
+const std::string short_zoom =
     "animate kf-1e14 --from-zoom 1e10 --size 64x36 --samples 4 --frames 40 --backend cpu ";
 
 class Production : public CommandTest {
@@ -166,7 +166,7 @@ TEST_F(Production, SlowKilledWorkResumesToTheSamePixels) {
   run_ok(long_poster + "-o one.png");
   EXPECT_GT(kill_and_resume(long_poster + "-o big.png --work w", "w", "strip-"), 0);
   expect_same_pixels("one.png", "big.png");
-  const std::string long_zoom = zoom + "--size 320x180 ";
+  const std::string long_zoom = short_zoom + "--size 320x180 ";
   run_ok(long_zoom + "-o one/");
   EXPECT_GT(kill_and_resume(long_zoom + "-o killed/", "killed", "frame-"), 0);
   expect_same_frames("one", "killed");
@@ -196,25 +196,25 @@ TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
 TEST_F(Production, RefusesBadShardsAndVideos) {
   for (const char* shard : {"3/3", "1", "-1/2", "0/0", "a/b", "auto"})
     expect_refusal(poster + "-o a.png --shard " + shard, "--shard");
-  expect_refusal(zoom + "-o a.mp4 --size 65x36", "even width and height");
-  expect_refusal(zoom + "-o a.avi", "must end in .mp4");
-  expect_refusal(zoom + "-o nowhere/a.mp4", "does not exist");
-  expect_refusal(zoom + "-o a.mp4 --duration 3", "give one");
+  expect_refusal(short_zoom + "-o a.mp4 --size 65x36", "even width and height");
+  expect_refusal(short_zoom + "-o a.avi", "must end in .mp4");
+  expect_refusal(short_zoom + "-o nowhere/a.mp4", "does not exist");
+  expect_refusal(short_zoom + "-o a.mp4 --duration 3", "give one");
   options.environment = {{"PATH", "/nonexistent"}};
-  expect_refusal(zoom + "-o a.mp4", "install ffmpeg", 1);
+  expect_refusal(short_zoom + "-o a.mp4", "install ffmpeg", 1);
 }
 
 TEST_F(Production, ShardedFramesEqualOneRunAndTheLastExactFrameIsThePlace) {
-  EXPECT_EQ(json_of(zoom + "--turn 30 --ease in --frames 200 -o one/")["exact"], false);
+  EXPECT_EQ(json_of(short_zoom + "--turn 30 --ease in --frames 200 -o one/")["exact"], false);
   options.environment = {{"SLURM_ARRAY_TASK_COUNT", "3"}, {"SLURM_ARRAY_TASK_MIN", "1"}};
   for (const char* task : {"3", "1", "2"}) {
     options.environment["SLURM_ARRAY_TASK_ID"] = task;
-    EXPECT_NEAR(json_of(zoom + "--turn 30 --ease in --frames 200 -o parts/ --shard auto")["frames_made"]
+    EXPECT_NEAR(json_of(short_zoom + "--turn 30 --ease in --frames 200 -o parts/ --shard auto")["frames_made"]
                     .get<double>(),
                 67, 2);
   }
   expect_same_frames("one", "parts");
-  run_ok(zoom + "--frames 3 --exact -o exact/");
+  run_ok(short_zoom + "--frames 3 --exact -o exact/");
   run_ok("render kf-1e14 --size 64x36 --samples 4 -o last.png");
   expect_same_pixels("last.png", "exact/frame-000002.png");
 }
@@ -223,19 +223,19 @@ using GpuProduction = Production;
 
 TEST_F(GpuProduction, FramesEqualTheCpus) {
   REQUIRE_GPU();
-  run_ok(zoom + "--turn 30 --frames 200 -o cpu/");
-  EXPECT_EQ(json_of(zoom + "--turn 30 --frames 200 --backend cuda -o gpu/")["exact"], false);
+  run_ok(short_zoom + "--turn 30 --frames 200 -o cpu/");
+  EXPECT_EQ(json_of(short_zoom + "--turn 30 --frames 200 --backend cuda -o gpu/")["exact"], false);
   expect_same_frames("cpu", "gpu");
 }
 
 TEST_F(Production, ARerunKeepsWholeFramesAndRefusesOthers) {
-  run_ok(zoom + "-o f/");
+  run_ok(short_zoom + "-o f/");
   fs::resize_file(folder / "f/frame-000007.png", 900);
   fs::remove(folder / "f/frame-000030.png");
-  EXPECT_EQ(json_of(zoom + "-o f/")["frames_made"], 2);
-  expect_refusal(zoom + "-o f/ --palette ember", "other settings");
+  EXPECT_EQ(json_of(short_zoom + "-o f/")["frames_made"], 2);
+  expect_refusal(short_zoom + "-o f/ --palette ember", "other settings");
   fs::remove(folder / "f/.warpbrot.json");
-  expect_refusal(zoom + "-o f/ --palette ember", "not a frame of this zoom");
+  expect_refusal(short_zoom + "-o f/ --palette ember", "not a frame of this zoom");
 }
 
 TEST_F(Production, SlowKeyframesLookLikeExactFramesAcrossChangesOfNumberType) {
@@ -275,7 +275,7 @@ TEST(ZoomPath, ChangesScaleByASteadyRatio) {
 
 TEST_F(Production, ADyingFfmpegIsReportedAndTheFramesAreKept) {
   fake_ffmpeg("head -c 1000 >/dev/null; echo 'it broke' >&2; exit 3\n");
-  const Outcome outcome = run(zoom + "-o a.mp4");
+  const Outcome outcome = run(short_zoom + "-o a.mp4");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("ffmpeg failed (exit status 3): 'it broke'"));
   EXPECT_FALSE(fs::exists(folder / "a.mp4"));
@@ -285,7 +285,7 @@ TEST_F(Production, ADyingFfmpegIsReportedAndTheFramesAreKept) {
 TEST_F(Production, SlowFfmpegWritesEachFormatUnderAnyName) {
   if (!run_other({"ffprobe", "-version"})) GTEST_SKIP() << "ffmpeg is not installed";
   for (const char* name : {"-a b'\"$(c)%d:.mp4", "a.webm", "a.gif"}) {
-    Arguments arguments = words(zoom + "-o");
+    Arguments arguments = words(short_zoom + "-o");
     arguments.emplace_back(name);
     Arguments shard = arguments;
     shard.emplace_back("--shard=1/2");
@@ -307,7 +307,7 @@ TEST_F(Production, SlowMpirunAndParallelShareAZoom) {
   const auto launch = [&](const std::string& before, const std::string& output, const std::string& after) {
     Arguments arguments = words(before);
     arguments.push_back(program);
-    for (const std::string& word : words(zoom + "-o")) arguments.push_back(word);
+    for (const std::string& word : words(short_zoom + "-o")) arguments.push_back(word);
     arguments.push_back(folder / output);
     for (const std::string& word : words(after)) arguments.push_back(word);
     const Exit exit = *run_other(arguments);
@@ -316,7 +316,7 @@ TEST_F(Production, SlowMpirunAndParallelShareAZoom) {
   launch("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca plm_rsh_agent false -n 3", "mpi/",
          "--shard auto");
   launch("parallel --will-cite --quote", "parallel/", "--shard {}/3 ::: 0 1 2");
-  run_ok(zoom + "-o one/");
+  run_ok(short_zoom + "-o one/");
   expect_same_frames("one", "mpi");
   expect_same_frames("one", "parallel");
 }

@@ -12,7 +12,7 @@
 namespace warpbrot::test {
 namespace {
 
-std::string refusal(const std::string& text) {
+std::string palette_refusal(const std::string& text) {
   return message_from([&] { read_palette_colours(text); });
 }
 
@@ -40,12 +40,12 @@ TEST(PaletteFiles, AreReadAsPeopleSaveThem) {
 
 TEST(PaletteFiles, ThatAreAmbiguousGiveTheLine) {
   for (const std::string row : {"1 2", "0.5 0.5 0.5", "0,5 0,5 0,5", "1 2 3.5", "-1 2 3", "1 2 300"})
-    EXPECT_THAT(refusal("0 0 0\n\n" + row), HasSubstr("line 3:")) << row;
+    EXPECT_THAT(palette_refusal("0 0 0\n\n" + row), HasSubstr("line 3:")) << row;
   for (const std::string colours : {"Colors: 1,2,3,4", "Colors: 1,,3", "Colors:", "Zoom: 1"})
-    EXPECT_THAT(refusal("Re: 0\n" + colours), HasSubstr("line 2:")) << colours;
-  EXPECT_THAT(refusal("nothing"), HasSubstr("no colours"));
-  EXPECT_THAT(refusal("(view 1 2 3 4)"), HasSubstr("no list of colours"));
-  EXPECT_THAT(refusal(ramp(palette_entries + 1)), HasSubstr("4096 colours"));
+    EXPECT_THAT(palette_refusal("Re: 0\n" + colours), HasSubstr("line 2:")) << colours;
+  EXPECT_THAT(palette_refusal("nothing"), HasSubstr("no colours"));
+  EXPECT_THAT(palette_refusal("(view 1 2 3 4)"), HasSubstr("no list of colours"));
+  EXPECT_THAT(palette_refusal(ramp(palette_entries + 1)), HasSubstr("4096 colours"));
 }
 
 TEST(PaletteFiles, Of256ColoursShowEachOneInACycle) {

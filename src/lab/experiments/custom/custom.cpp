@@ -12,7 +12,7 @@
 namespace warpbrot::lab {
 namespace {
 
-void write_prediction(Row& row, const simt::WarpSlots& slots) {
+void predict_row(Row& row, const simt::WarpSlots& slots) {
   row.set(column::predicted, slots.efficiency_pct());
   if (!row[column::useful]) row.set(column::useful, slots.useful_pct());
 }
@@ -22,35 +22,35 @@ void predict_loops(const Lab& lab, const CustomResults& results, const CustomRow
   std::transform(results.begin(), results.end(), steps.begin(),
                  [](const CustomResult& result) { return result.steps; });
   const simt::WarpSlots divergent = simt::predict_loop(steps);
-  write_prediction(*rows.divergent, divergent);
+  predict_row(*rows.divergent, divergent);
 
   const double rounds = simt::refilled_warp_rounds(
       steps.size(), lab.multiprocessors() * custom_resident_blocks * custom_block_threads / warp_size,
       [&](std::size_t i) { return divide_up<std::uint64_t>(steps[i], custom_refill_steps); });
-  write_prediction(*rows.remedy,
-                   {rounds * custom_refill_steps * warp_size, divergent.active, divergent.useful, 0});
+  predict_row(*rows.remedy,
+              {rounds * custom_refill_steps * warp_size, divergent.active, divergent.useful, 0});
 
   const std::uint64_t longest = *std::max_element(steps.begin(), steps.end());
   std::fill(steps.begin(), steps.end(), longest);
   simt::WarpSlots branchless = simt::predict_loop(steps);
   branchless.useful = divergent.useful;
-  write_prediction(*rows.branchless, branchless);
+  predict_row(*rows.branchless, branchless);
 }
 
 void predict_branches(const CustomResults& results, const CustomRows& rows) {
   std::vector<std::int8_t> paths(results.size());
   simt::WarpSlots branchless = simt::predict_branch(paths);
   branchless.useful /= 2;
-  write_prediction(*rows.branchless, branchless);
+  predict_row(*rows.branchless, branchless);
 
   std::transform(results.begin(), results.end(), paths.begin(),
                  [](const CustomResult& result) { return static_cast<std::int8_t>(result.steps); });
-  write_prediction(*rows.divergent, simt::predict_branch(paths));
+  predict_row(*rows.divergent, simt::predict_branch(paths));
   for (std::size_t first = 0; first < paths.size(); first += custom_block_threads) {
     std::sort(paths.data() + first, paths.data() + std::min(first + custom_block_threads, paths.size()),
               std::greater<>());
   }
-  write_prediction(*rows.remedy, simt::predict_branch(paths));
+  predict_row(*rows.remedy, simt::predict_branch(paths));
 }
 
 void judge(Report& report, const CustomRows& rows) {
