@@ -16,7 +16,7 @@ warpbrot_layer(model
   USES warpbrot_fractal)
 
 warpbrot_layer(colour
-  SOURCES colours.cpp gradient.cpp
+  SOURCES gradient.cpp
   USES warpbrot_model)
 
 warpbrot_layer(io

@@ -8,10 +8,7 @@ __global__ void colour(const ColourLayer job) {
   const std::size_t at = global_thread();
   if (at >= job.pixels) return;
 
-  const FieldSpan& field = job.field;
-  const bool has_distance = field.distance_x != nullptr;
-  LinearRgb light = shade(job.shader, field.count[at], field.fraction[at],
-                          has_distance ? field.distance_x[at] : 0, has_distance ? field.distance_y[at] : 0);
+  LinearRgb light = shade(job.shader, job.field.read(at));
   if (job.layer > 0) {
     const LinearRgb before = job.sum[at];
     light = {before.red + light.red, before.green + light.green, before.blue + light.blue};

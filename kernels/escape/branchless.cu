@@ -15,9 +15,9 @@ __global__ void branchless(const W work) {
   if (!has_pixel) return;
 
   for (int trip = 0; probe.stays(trip < work.steps); ++trip) {
-    const bool inside = work.inside(pixel.z);
-    const typename W::Z next = work.step(pixel.z, pixel.c);
-    pixel.z = inside ? next : pixel.z;
+    const bool inside = work.inside(pixel.orbit);
+    const typename W::Z next = work.step(pixel.orbit, pixel.c);
+    pixel.orbit = inside ? next : pixel.orbit;
     pixel.n += inside ? 1 : 0;
   }
   work.hand_in(pixel);

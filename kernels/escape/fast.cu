@@ -22,10 +22,9 @@ namespace warpbrot::kernels {
 template <typename T>
 class CycleWatch {
  public:
-  template <bool WithDerivative>
-  __device__ bool repeats(Orbit<T, WithDerivative> z) {
-    const bool same = z.x == landmark_.re && z.y == landmark_.im;
-    if ((stretches_ & (stretches_ + 1)) == 0) landmark_ = {z.x, z.y};
+  __device__ bool repeats(Complex<T> z) {
+    const bool same = identical(z, landmark_);
+    if ((stretches_ & (stretches_ + 1)) == 0) landmark_ = z;
     ++stretches_;
     return same;
   }
@@ -45,12 +44,12 @@ __device__ Outcome run_stretches(const W& work, typename W::Pixel& pixel, typena
   CycleWatch<typename W::Number> watch;
   const int last_start = work.steps - Steps;
   while (probe.stays(outcome == Outcome::running && pixel.n <= last_start, Steps)) {
-    const auto z = fast_steps<Steps>(pixel.z, pixel.c, work.points.pixel);
-    const bool kept = within(z, work.points.safe_squared_radius);
-    pixel.z = kept ? z : pixel.z;
+    const auto next = fast_steps<Steps, typename W::Map>(pixel.orbit, pixel.c, work.points.pixel);
+    const bool kept = within(next.z, work.points.safe_squared_radius);
+    pixel.orbit = kept ? next : pixel.orbit;
     pixel.n += kept ? Steps : 0;
     if (__popc(__activemask()) < fewest_lanes) outcome = Outcome::left_early;
-    if (Shortcuts && watch.repeats(z)) outcome = Outcome::interior;
+    if (Shortcuts && watch.repeats(next.z)) outcome = Outcome::interior;
     if (!kept) outcome = Outcome::near_end;
   }
   probe.rejoin();
@@ -69,7 +68,8 @@ __device__ void finish(const W& work, typename W::Pixel& pixel, typename W::Prob
 }
 
 template <bool Shortcuts, typename W>
-constexpr int first_registers = !Shortcuts && std::is_same_v<W, Work<double, false, NoProbe>> ? 26 : 64;
+constexpr int first_registers =
+    !Shortcuts && std::is_same_v<W, Work<double, Mandelbrot, Untracked, NoProbe>> ? 26 : 64;
 
 template <bool Shortcuts, typename W>
 __global__ void WARPBROT_MOST_REGISTERS((first_registers<Shortcuts, W>))
@@ -79,9 +79,9 @@ __global__ void WARPBROT_MOST_REGISTERS((first_registers<Shortcuts, W>))
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
-  Outcome outcome = Shortcuts && in_main_bulbs(pixel.c) ? Outcome::interior : Outcome::running;
+  Outcome outcome = Shortcuts && W::Map::is_plainly_interior(pixel.c) ? Outcome::interior : Outcome::running;
   step_and_test(work, pixel, probe, outcome == Outcome::running ? opening_steps : 0);
-  if (!work.inside(pixel.z)) outcome = Outcome::near_end;
+  if (!work.inside(pixel.orbit)) outcome = Outcome::near_end;
   finish(work, pixel, probe,
          run_stretches<deferred_steps, Shortcuts>(work, pixel, probe, outcome, fewest_lanes));
 }
@@ -106,9 +106,10 @@ __global__ void __launch_bounds__(later_block_threads) fast_later(const W work) 
   }
 }
 
-cudaError_t launch_fast(const Pass& pass) {
+template <typename F>
+cudaError_t launch_fast_as(const Pass& pass) {
   const bool shortcuts = pass.method.shortcuts;
-  return with_work(pass, [&]<typename W>(const W& work) {
+  return with_work<F>(pass, [&]<typename W>(const W& work) {
     if (pass.queue_length != nullptr) {
       return launch(shortcuts ? fast_later<true, W> : fast_later<false, W>,
                     {dim3(pass.multiprocessors), dim3(later_block_threads)}, pass.stream, work);
@@ -121,6 +122,10 @@ cudaError_t launch_fast(const Pass& pass) {
     return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream,
                   work, opening_steps, fewest_lanes);
   });
+}
+
+cudaError_t launch_fast(const Pass& pass) {
+  return with_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) { return launch_fast_as<F>(pass); });
 }
 
 }  // namespace warpbrot::kernels

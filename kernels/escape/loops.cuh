@@ -8,8 +8,8 @@ namespace warpbrot::kernels {
 // The textbook loop. A lane that leaves it idles until the last lane of its warp has left too.
 template <typename W>
 __device__ void step_and_test(const W& work, typename W::Pixel& pixel, typename W::Probe& probe, int until) {
-  while (probe.stays(pixel.n < until && work.inside(pixel.z))) {
-    pixel.z = work.step(pixel.z, pixel.c);
+  while (probe.stays(pixel.n < until && work.inside(pixel.orbit))) {
+    pixel.orbit = work.step(pixel.orbit, pixel.c);
     ++pixel.n;
   }
   probe.rejoin();
@@ -20,11 +20,11 @@ __device__ void step_and_test(const W& work, typename W::Pixel& pixel, typename 
 // was, for step_and_test to find the exact count.
 template <typename W>
 __device__ bool try_stretch(const W& work, typename W::Pixel& pixel) {
-  typename W::Z z = pixel.z;
+  typename W::Z z = pixel.orbit;
 #pragma unroll
   for (int i = 0; i < deferred_steps; ++i) z = work.step(z, pixel.c);
-  if (!within(z, work.points.safe_squared_radius)) return false;
-  pixel.z = z;
+  if (!within(z.z, work.points.safe_squared_radius)) return false;
+  pixel.orbit = z;
   pixel.n += deferred_steps;
   return true;
 }

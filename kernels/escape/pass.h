@@ -18,18 +18,18 @@ namespace warpbrot::kernels {
 constexpr int max_patch_side = 32768;
 
 // What a queue holds for each unfinished pixel.
-template <typename T, bool WithDerivative>
+template <typename T, typename Tracker>
 struct Survivor {
-  Orbit<T, WithDerivative> z;
+  Orbit<T, Tracker> orbit;
   std::uint16_t column;
   std::uint16_t row;
   int steps;  // beyond, or short of, the count at which the pass that reads it starts
 };
 
 // The same for a perturbed view.
-template <typename N>
+template <typename N, typename Tracker>
 struct DeepSurvivor {
-  Offset<N> offset;
+  Offset<N, Tracker> offset;
   RebaseState<N> rebase;
   int m;
   unsigned moves;

@@ -2,22 +2,23 @@
 // holds only its loop.
 #pragma once
 
-#include "fractal/escape.h"
+#include "fractal/orbit.h"
 #include "kernels/common/launch.cuh"
 #include "kernels/common/probe.cuh"
 #include "kernels/escape/pass.h"
 
 namespace warpbrot::kernels {
 
-template <typename T, bool WithDerivative, typename ProbeType>
+template <typename T, typename F, typename Tracker, typename ProbeType>
 class Work {
  public:
+  using Map = F;
   using Number = T;
-  using Z = Orbit<T, WithDerivative>;
+  using Z = Orbit<T, Tracker>;
   using Probe = ProbeType;
 
   struct Pixel {
-    Z z;
+    Z orbit;
     Complex<T> c;
     int column;
     int row;
@@ -37,9 +38,9 @@ class Work {
         tally(pass.tally),
         counters(pass.counters),
         field_(pass.field),
-        queue_(static_cast<Survivor<T, WithDerivative>*>(pass.queue)),
+        queue_(static_cast<Survivor<T, Tracker>*>(pass.queue)),
         queue_length_(pass.queue_length),
-        next_queue_(static_cast<Survivor<T, WithDerivative>*>(pass.next_queue)) {}
+        next_queue_(static_cast<Survivor<T, Tracker>*>(pass.next_queue)) {}
 
   [[nodiscard]] __device__ bool from_queue() const { return queue_length_ != nullptr; }
 
@@ -65,22 +66,24 @@ class Work {
   }
 
   [[nodiscard]] __device__ Pixel queued(unsigned index) const {
-    const Survivor<T, WithDerivative> survivor = queue_[index];
-    return {survivor.z, points.point(survivor.column, survivor.row), survivor.column, survivor.row,
+    const Survivor<T, Tracker> survivor = queue_[index];
+    return {survivor.orbit, points.point(survivor.column, survivor.row), survivor.column, survivor.row,
             survivor.steps};
   }
 
   // Leaves a pixel, part-way through this pass, where `queued` finds it.
   __device__ void park(unsigned index, const Pixel& pixel) const { queue_[index] = packed(pixel, pixel.n); }
 
-  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped(z, c, points.pixel); }
+  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped<F>(z, c, points.pixel); }
 
-  [[nodiscard]] __device__ bool inside(Z z) const { return within(z, points.squared_radius); }
+  [[nodiscard]] __device__ bool inside(const Z& orbit) const {
+    return within(orbit.z, points.squared_radius);
+  }
 
   // A pixel that has not escaped joins the queue, and takes there any steps that it left out here.
   __device__ void hand_in(const Pixel& pixel) const {
     const std::uint64_t count = steps_done + pixel.n;
-    if (count != points.limit && inside(pixel.z)) {
+    if (count != points.limit && inside(pixel.orbit)) {
       // The compiler makes this one atomic for the warp, so neighbours stay neighbours.
       next_queue_[atomicAdd(&counters->survivors, 1)] = packed(pixel, pixel.n - steps);
     } else {
@@ -89,8 +92,8 @@ class Work {
   }
 
   __device__ void record(const Pixel& pixel, std::uint64_t count) const {
-    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, points, pixel.z,
-                     count);
+    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, points,
+                     pixel.orbit, count);
   }
 
  private:
@@ -100,25 +103,25 @@ class Work {
     return {Z{}, points.point(column, row), column, row, 0};
   }
 
-  __device__ static Survivor<T, WithDerivative> packed(const Pixel& pixel, int steps_taken) {
-    return {pixel.z, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row),
+  __device__ static Survivor<T, Tracker> packed(const Pixel& pixel, int steps_taken) {
+    return {pixel.orbit, static_cast<std::uint16_t>(pixel.column), static_cast<std::uint16_t>(pixel.row),
             steps_taken};
   }
 
   FieldSpan field_;
-  Survivor<T, WithDerivative>* queue_;
+  Survivor<T, Tracker>* queue_;
   const unsigned* queue_length_;
-  Survivor<T, WithDerivative>* next_queue_;
+  Survivor<T, Tracker>* next_queue_;
 };
 
-// Calls `start` with the Work that suits the pass: its number type, its detail and its probe.
-template <typename Start>
+// Calls `start` with the Work that suits the pass: its number type, its tracker and its probe.
+template <typename F = Mandelbrot, typename Start>
 cudaError_t with_work(const Pass& pass, Start start) {
-  return with_number_type(pass.method.precision, [&](auto zero) {
-    using T = decltype(zero);
-    if (pass.tally != nullptr) return start(Work<T, false, BallotProbe>(pass));
-    if (pass.field.detail() == Detail::distance) return start(Work<T, true, NoProbe>(pass));
-    return start(Work<T, false, NoProbe>(pass));
+  return with_number_type(pass.method.precision, [&]<typename T>(T /*zero*/) {
+    if (pass.tally != nullptr) return start(Work<T, F, Untracked, BallotProbe>(pass));
+    return with_tracker(pass.field.channels(), [&]<typename Tracker>(Tracker /*tracker*/) {
+      return start(Work<T, F, Tracker, NoProbe>(pass));
+    });
   });
 }
 

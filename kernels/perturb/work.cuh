@@ -8,18 +8,19 @@
 
 namespace warpbrot::kernels {
 
-template <typename N, bool WithDerivative, typename ProbeType>
+template <typename N, typename F, typename Tracker, typename ProbeType>
 class DeepWork {
  public:
+  using Maths = Perturbation<N, F, Tracker>;
   using Probe = ProbeType;
 
-  struct Pixel : DeepPixel<N, WithDerivative> {
+  struct Pixel : DeepPixel<Maths> {
     int column;
     int row;
     unsigned first_move;
   };
 
-  Perturbation<N, WithDerivative> maths;
+  Maths maths;
   StepTally* tally;
 
   explicit DeepWork(const Pass& pass)
@@ -29,16 +30,16 @@ class DeepWork {
         counts_moves_(pass.method.counts_moves),
         field_(pass.field),
         counters_(pass.counters),
-        queue_(static_cast<DeepSurvivor<N>*>(pass.queue)),
+        queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.queue)),
         queue_length_(pass.queue_length),
-        next_queue_(static_cast<DeepSurvivor<N>*>(pass.next_queue)) {}
+        next_queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.next_queue)) {}
 
   // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
   __device__ bool take(Pixel& pixel) const {
     if (queue_length_ != nullptr) {
       const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
       if (index >= *queue_length_) return false;
-      const DeepSurvivor<N>& survivor = queue_[index];
+      const DeepSurvivor<N, Tracker>& survivor = queue_[index];
       pixel.offset = survivor.offset;
       pixel.rebase = survivor.rebase;
       pixel.m = survivor.m;
@@ -69,7 +70,7 @@ class DeepWork {
                                                           static_cast<std::uint16_t>(pixel.row)};
     } else {
       maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.z,
-                  pixel.offset.derivative, counts_moves_ ? pixel.moves : pixel.rebase.steps);
+                  pixel.offset.tracked, counts_moves_ ? pixel.moves : pixel.rebase.steps);
     }
   }
 
@@ -78,18 +79,18 @@ class DeepWork {
   bool counts_moves_;
   FieldSpan field_;
   PassCounters* counters_;
-  const DeepSurvivor<N>* queue_;
+  const DeepSurvivor<N, Tracker>* queue_;
   const unsigned* queue_length_;
-  DeepSurvivor<N>* next_queue_;
+  DeepSurvivor<N, Tracker>* next_queue_;
 };
 
 template <typename Start>
 cudaError_t with_deep_work(const Pass& pass, Start start) {
-  return with_deep_type(pass.method.precision, [&](auto zero) {
-    using N = decltype(zero);
-    if (pass.tally != nullptr) return start(DeepWork<N, false, BallotProbe>(pass));
-    if (pass.field.detail() == Detail::distance) return start(DeepWork<N, true, NoProbe>(pass));
-    return start(DeepWork<N, false, NoProbe>(pass));
+  return with_deep_type(pass.method.precision, [&]<typename N>(N /*zero*/) {
+    return with_iteration(pass.grid, pass.field, [&]<typename F, typename Tracker>(F, Tracker) {
+      if (pass.tally != nullptr) return start(DeepWork<N, F, Untracked, BallotProbe>(pass));
+      return start(DeepWork<N, F, Tracker, NoProbe>(pass));
+    });
   });
 }
 

@@ -13,7 +13,7 @@ Drawn draw(Settings settings, std::uint64_t* counts, std::uint8_t* rgb, Progress
   const Plan plan = make_plan(recipe, settings.engine, progress);
   const Pipeline pipeline(recipe, plan.method, plan.grid_maker);
   progress.begin(patch.size() * (rgb != nullptr ? pipeline.samples_per_pixel(counts != nullptr) : 1));
-  pipeline.render(*plan.engine, patch, {rgb, 3 * width}, {.count = counts, .pitch = width}, progress);
+  pipeline.render(*plan.engine, patch, {rgb, 3 * width}, FieldSpan::of_counts(counts, width), progress);
   return {recipe.view.iterations, plan.warnings};
 }
 

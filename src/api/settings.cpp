@@ -82,7 +82,7 @@ std::vector<std::string> Settings::set(std::string_view name, std::string_view v
   if (const Setter* setter = find_named(setters, name)) {
     setter->apply(*this, {setter->name, value});
   } else if (const StyleSetting* style = find_named(style_settings, name)) {
-    recipe.style.*style->member = parse_real(value, style->name, style->low, style->high);
+    recipe.style.shading.*style->member = parse_real(value, style->name, style->low, style->high);
   } else {
     throw InputError(fmt::format("unknown setting {}: choose from place, {}, {}", in_quotes(name),
                                  names_in(setters), names_in(style_settings)));

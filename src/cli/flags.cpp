@@ -71,7 +71,7 @@ Options ColourFlags::options() {
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
     options.push_back({fmt::format("--{}", setting.name), &settings[i], "X",
-                       fmt::format("{} ({})", setting.meaning, Style().*setting.member)});
+                       fmt::format("{} ({})", setting.meaning, Style().shading.*setting.member)});
   }
   return in_group("Colour", options);
 }
@@ -82,7 +82,7 @@ void ColourFlags::apply(Recipe& recipe) const {
   for (std::size_t i = 0; i < settings.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
     if (settings[i]) {
-      recipe.style.*setting.member =
+      recipe.style.shading.*setting.member =
           parse_real(*settings[i], fmt::format("--{}", setting.name), setting.low, setting.high);
     }
   }

@@ -140,7 +140,7 @@ class RenderJob {
     const View& view = recipe_.view;
     const Plan& chosen = plan();
     Image image(view.width, view.height);
-    Field centres = flags_.counts ? Field(view.width, view.height, Detail::counts) : Field();
+    Field centres = flags_.counts ? Field(view.width, view.height) : Field();
     {
       const Pipeline pipeline(recipe_, chosen.method, chosen.grid_maker);
       progress_.begin(whole(view).size() * pipeline.samples_per_pixel(flags_.counts.has_value()));

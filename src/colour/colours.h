@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fractal/shade.h"
+#include "colour/gradient.h"
 #include "model/style.h"
 
 namespace warpbrot {
@@ -11,12 +11,12 @@ namespace warpbrot {
 // Owns the table that its shaders point to.
 class Colours {
  public:
-  explicit Colours(const Style& style);
+  explicit Colours(const Style& style) : shading_(style.shading), planes_(palette_planes(style.palette)) {}
 
-  [[nodiscard]] Shader shader(std::uint64_t limit) const;
+  [[nodiscard]] Shader shader(std::uint64_t limit) const { return {shading_, planes_.data(), limit}; }
 
  private:
-  Style style_;
+  Shading shading_;
   std::vector<float> planes_;
 };
 

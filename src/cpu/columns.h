@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "numbers/floatexp.h"
+#include "fractal/trackers.h"
 
 namespace warpbrot::cpu {
 
@@ -13,6 +13,12 @@ struct Column {
 
   WARPBROT_SHARED T operator[](int i) const { return values[i]; }
   WARPBROT_SHARED void set(int i, T value, bool wanted = true) { values[i] = wanted ? value : values[i]; }
+};
+
+template <int Size>
+struct Column<Nothing, Size> {
+  WARPBROT_SHARED Nothing operator[](int /*i*/) const { return {}; }
+  WARPBROT_SHARED void set(int /*i*/, Nothing /*value*/, bool /*wanted*/ = true) {}
 };
 
 template <int Size>

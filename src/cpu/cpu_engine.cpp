@@ -44,14 +44,14 @@ void iterate(const Chunk& chunk, const SimdScratch& scratch) {
 }  // namespace
 
 struct CpuEngine::Workspace {
-  Field field{chunk_samples, 1, Detail::distance};
+  Field field{chunk_samples, 1, Channels::all()};
   LightSum light;
   SimdScratch scratch;
   StageTimes times;
 
   void run(const Job& job, const Tile& tile, Progress& progress) {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
-    FieldSpan samples = field.span().limited_to(job.detail());
+    FieldSpan samples = field.span().limited_to(job.channels());
     samples.pitch = tile.width;
 
     Stopwatch clock;

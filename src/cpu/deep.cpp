@@ -26,26 +26,25 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 
 constexpr unsigned moves_between_checks = 1 << 12;
 
-template <typename N, bool WithDerivative>
+template <typename Maths>
 void one_at_a_time(const Chunk& chunk) {
-  const Perturbation<N, WithDerivative> maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(),
-                                              chunk.method.shortcuts);
+  const Maths maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(), chunk.method.shortcuts);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column) {
-      DeepPixel<N, WithDerivative> pixel;
+      DeepPixel<Maths> pixel;
       pixel.resume(maths, column, row);
       while (pixel.running) {
         if (pixel.moves % moves_between_checks == 0) chunk.progress.throw_if_cancelled();
         pixel.take_move(maths);
       }
-      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.derivative,
+      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.tracked,
                   chunk.method.counts_moves ? pixel.moves : pixel.rebase.steps);
     }
     chunk.progress.advance(chunk.patch.width);
   }
 }
 
-template <typename N, bool WithDerivative>
+template <typename Maths>
 class Packet {
  public:
   static constexpr int side = 16;
@@ -75,32 +74,31 @@ class Packet {
   }
 
  private:
-  using Maths = Perturbation<N, WithDerivative>;
+  using N = typename Maths::Number;
+  using State = typename Maths::State;
   // Loops run over whole groups, which need no scalar tail.
   static constexpr int group = 16;
   static constexpr int gone = INT_MAX;
 
   struct Lanes {
     Column<N, capacity> dz, dc;
-    Column<DerivativeOf<N>, capacity> derivative;
+    Column<typename Maths::Tracked, capacity> tracked;
     alignas(64) std::array<int, capacity> m, last_m, key, flagged, moves, id;
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
-    [[nodiscard]] WARPBROT_SHARED Offset<N> offset(int i) const {
-      return {dz[i], WithDerivative ? derivative[i] : DerivativeOf<N>{}};
-    }
+    [[nodiscard]] WARPBROT_SHARED State offset(int i) const { return {dz[i], tracked[i]}; }
 
-    WARPBROT_SHARED void put(int i, Offset<N> at, N point, int end, int moves_taken, int pixel) {
+    WARPBROT_SHARED void put(int i, State at, N point, int end, int moves_taken, int pixel) {
       dz.set(i, at.dz);
-      if constexpr (WithDerivative) derivative.set(i, at.derivative);
+      tracked.set(i, at.tracked);
       dc.set(i, point);
       last_m[i] = end;
       moves[i] = moves_taken;
       id[i] = pixel;
     }
 
-    WARPBROT_SHARED void add(Offset<N> at, N point, int end, int moves_taken, int pixel) {
+    WARPBROT_SHARED void add(State at, N point, int end, int moves_taken, int pixel) {
       put(size++, at, point, end, moves_taken, pixel);
     }
 
@@ -161,14 +159,14 @@ class Packet {
   }
 
   // Stores a move's result if the lane `takes` it. Returns whether it needs attention.
-  WARPBROT_SHARED static int arrive(const Maths& maths, Lanes& lanes, int i, bool takes, Offset<N> to,
-                                    int end, N reference) {
+  WARPBROT_SHARED static int arrive(const Maths& maths, Lanes& lanes, int i, bool takes, State to, int end,
+                                    N reference) {
     const int key = size_key(to.dz);
     const int flagged =
         static_cast<int>(takes) &
         static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.last_m[i]));
     lanes.dz.set(i, to.dz, takes);
-    if constexpr (WithDerivative) lanes.derivative.set(i, to.derivative, takes);
+    lanes.tracked.set(i, to.tracked, takes);
     lanes.key[i] = takes ? key : lanes.key[i];
     lanes.m[i] = takes ? end : lanes.m[i];
     lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + static_cast<unsigned>(takes));
@@ -182,7 +180,7 @@ class Packet {
     int any = 0;
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
-      const Offset<N> at = lanes.offset(i);
+      const State at = lanes.offset(i);
       any |= arrive(maths_, lanes, i, lanes.m[i] == m, maths_.stepped(at, lanes.dc[i], here, here + at.dz),
                     m + 1, there);
     }
@@ -215,7 +213,7 @@ class Packet {
       for (unsigned bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1) {
         const int i = first + __builtin_ctz(bits);
         const int id = lanes.id[i];
-        Offset<N> at = lanes.offset(i);
+        State at = lanes.offset(i);
         const N z = reference + at.dz;
         const Fate fate = maths_.attend(at.dz, z, m, rebase_[id]);
         if (fate == Fate::goes_on) continue;
@@ -223,7 +221,7 @@ class Packet {
           next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
         } else {
           maths_.write(
-              chunk_.field, place_[id], z, at.derivative,
+              chunk_.field, place_[id], z, at.tracked,
               chunk_.method.counts_moves ? static_cast<unsigned>(lanes.moves[i]) : rebase_[id].steps);
         }
         lanes.m[i] = gone;
@@ -241,9 +239,9 @@ class Packet {
   unsigned positions_ = 0;
 };
 
-template <typename N, bool WithDerivative>
+template <typename Maths>
 void in_packets(const Chunk& chunk, void* scratch) {
-  using P = Packet<N, WithDerivative>;
+  using P = Packet<Maths>;
   static_assert(sizeof(P) <= SimdScratch::bytes && std::is_trivially_destructible_v<P>);
   P& packet = *new (scratch) P(chunk);
   const int height = std::min(chunk.patch.height, P::capacity / std::min(chunk.patch.width, P::side));
@@ -251,21 +249,13 @@ void in_packets(const Chunk& chunk, void* scratch) {
   for (std::size_t i = 0; i < tiling.size(); ++i) packet.run(tiling[i]);
 }
 
-template <typename N>
-void deep_as(const Chunk& chunk, void* scratch) {
-  const bool derivative = chunk.field.detail() == Detail::distance;
-  if (chunk.method.kernel == Kernel::scalar) {
-    derivative ? one_at_a_time<N, true>(chunk) : one_at_a_time<N, false>(chunk);
-  } else {
-    derivative ? in_packets<N, true>(chunk, scratch) : in_packets<N, false>(chunk, scratch);
-  }
-}
-
 void deep(const Chunk& chunk, void* scratch) {
-  if (chunk.method.precision == Precision::perturbed) return deep_as<Complex<double>>(chunk, scratch);
-  if (chunk.method.precision == Precision::perturbed_floatexp)
-    return deep_as<FloatExp<double>>(chunk, scratch);
-  deep_as<FloatExp<FloatPair>>(chunk, scratch);
+  with_deep_type(chunk.method.precision, [&]<typename N>(N /*zero*/) {
+    with_iteration(chunk.grid, chunk.field, [&]<typename F, typename Tracker>(F, Tracker) {
+      using Maths = Perturbation<N, F, Tracker>;
+      chunk.method.kernel == Kernel::scalar ? one_at_a_time<Maths>(chunk) : in_packets<Maths>(chunk, scratch);
+    });
+  });
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
-#include "fractal/escape.h"
+#include "fractal/orbit.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/pairs.cpp"
@@ -18,20 +18,21 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 
 constexpr int pair_lanes = 32;
 
+template <typename F, typename Tracker>
 void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int first, int count) {
   constexpr int steps_between_checks = 16;
   Column<Complex<FloatPair>, pair_lanes> z{};
   Column<Complex<FloatPair>, pair_lanes> c{};
-  Column<Complex<float>, pair_lanes> derivative{};
+  Column<typename Tracker::template State<Complex<FloatPair>>, pair_lanes> tracked{};
   std::array<int, pair_lanes> wanted{};
   std::array<std::uint64_t, pair_lanes> counts{};
   for (int i = 0; i < count; ++i) {
     c.set(i, points.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width));
-    wanted[i] = chunk.method.shortcuts && in_main_bulbs(c[i]) ? 0 : 1;
+    wanted[i] = chunk.method.shortcuts && F::is_plainly_interior(c[i]) ? 0 : 1;
     counts[i] = wanted[i] != 0 ? 0 : points.limit;
   }
   const auto orbit = [&](int i) __attribute__((always_inline)) {
-    return Orbit<FloatPair, true>{z[i].re, z[i].im, derivative[i].re, derivative[i].im};
+    return Orbit<FloatPair, Tracker>{z[i], tracked[i]};
   };
   auto landmarks = z;
   bool any = true;
@@ -40,10 +41,10 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
     std::array<int, pair_lanes> taken{};
     for (std::uint64_t n = done; n < std::min(points.limit, done + steps_between_checks); ++n) {
       for (int i = 0; i < pair_lanes; ++i) {
-        const int goes_on = wanted[i] & static_cast<int>(within(orbit(i), points.squared_radius));
-        const auto next = stepped(orbit(i), c[i], points.pixel);
-        z.set(i, {next.x, next.y}, goes_on != 0);
-        derivative.set(i, {next.dx, next.dy}, goes_on != 0);
+        const int goes_on = wanted[i] & static_cast<int>(within(z[i], points.squared_radius));
+        const auto next = stepped<F>(orbit(i), c[i], points.pixel);
+        z.set(i, next.z, goes_on != 0);
+        tracked.set(i, next.tracked, goes_on != 0);
         taken[i] += goes_on;
       }
     }
@@ -51,8 +52,7 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
     if (chunk.method.shortcuts) {
       // An exact repeat of z is a cycle for ever (Brent's method).
       for (int i = 0; i < pair_lanes; ++i) {
-        if (taken[i] != steps_between_checks || !(z[i].re == landmarks[i].re && z[i].im == landmarks[i].im))
-          continue;
+        if (taken[i] != steps_between_checks || !identical(z[i], landmarks[i])) continue;
         counts[i] = points.limit;
         wanted[i] = taken[i] = 0;
       }
@@ -60,20 +60,17 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
     }
     any = std::count(taken.begin(), taken.end(), steps_between_checks) > 0;
   }
-  for (int i = 0; i < count; ++i) {
-    if (chunk.field.detail() == Detail::distance)
-      record(chunk.field, first + i, points, orbit(i), counts[i]);
-    else
-      record(chunk.field, first + i, points, Orbit<FloatPair, false>{z[i].re, z[i].im}, counts[i]);
-  }
+  for (int i = 0; i < count; ++i) record(chunk.field, first + i, points, orbit(i), counts[i]);
   chunk.progress.advance(count);
 }
 
 void pairs(const Chunk& chunk) {
   const PatchGrid<FloatPair> points(chunk.grid, chunk.patch);
   const auto samples = static_cast<int>(chunk.patch.size());
-  for (int first = 0; first < samples; first += pair_lanes)
-    iterate_lanes(chunk, points, first, std::min(pair_lanes, samples - first));
+  with_iteration(chunk.grid, chunk.field, [&]<typename F, typename Tracker>(F, Tracker) {
+    for (int first = 0; first < samples; first += pair_lanes)
+      iterate_lanes<F, Tracker>(chunk, points, first, std::min(pair_lanes, samples - first));
+  });
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

@@ -3,7 +3,7 @@
 // Wins: only in clarity. Loses: each step waits for the one before, so most of the core is idle.
 // It is compiled for each instruction set only so that fma() is an instruction and not a call.
 #include "cpu/chunk.h"
-#include "fractal/escape.h"
+#include "fractal/orbit.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/scalar.cpp"
@@ -13,42 +13,38 @@
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
-template <typename T, bool WithDerivative>
+template <typename T, typename F, typename Tracker>
 void iterate_pixel(const Chunk& chunk, const PatchGrid<T>& points, int column, int row) {
   constexpr std::uint64_t steps_between_checks = 1 << 20;
   const Complex<T> c = points.point(column, row);
-  Orbit<T, WithDerivative> z{};
+  Orbit<T, Tracker> orbit{};
   std::uint64_t n = 0;
-  while (n < points.limit && within(z, points.squared_radius)) {
+  while (n < points.limit && within(orbit.z, points.squared_radius)) {
     chunk.progress.throw_if_cancelled();
     const std::uint64_t until = std::min(points.limit, n + steps_between_checks);
-    while (n < until && within(z, points.squared_radius)) {
-      z = stepped(z, c, points.pixel);
+    while (n < until && within(orbit.z, points.squared_radius)) {
+      orbit = stepped<F>(orbit, c, points.pixel);
       ++n;
     }
   }
-  record(chunk.field, row * chunk.field.pitch + column, points, z, n);
+  record(chunk.field, row * chunk.field.pitch + column, points, orbit, n);
 }
 
-template <typename T, bool WithDerivative>
+template <typename T, typename F, typename Tracker>
 void iterate_pixels(const Chunk& chunk) {
   const PatchGrid<T> points(chunk.grid, chunk.patch);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column)
-      iterate_pixel<T, WithDerivative>(chunk, points, column, row);
+      iterate_pixel<T, F, Tracker>(chunk, points, column, row);
     chunk.progress.advance(chunk.patch.width);
   }
 }
 
 void scalar(const Chunk& chunk) {
-  const bool derivative = chunk.field.detail() == Detail::distance;
-  if (chunk.method.precision == Precision::f32) {
-    derivative ? iterate_pixels<float, true>(chunk) : iterate_pixels<float, false>(chunk);
-  } else if (chunk.method.precision == Precision::f32x2) {
-    derivative ? iterate_pixels<FloatPair, true>(chunk) : iterate_pixels<FloatPair, false>(chunk);
-  } else {
-    derivative ? iterate_pixels<double, true>(chunk) : iterate_pixels<double, false>(chunk);
-  }
+  with_number_type(chunk.method.precision, [&]<typename T>(T /*zero*/) {
+    with_iteration(chunk.grid, chunk.field,
+                   [&]<typename F, typename Tracker>(F, Tracker) { iterate_pixels<T, F, Tracker>(chunk); });
+  });
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

@@ -7,21 +7,25 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
+#include <algorithm>
+
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
 void add(const Shader& shared_shader, const FieldSpan& field, int count, bool first_layer, LightSum& sum) {
-  static const std::array<float, chunk_samples> no_distance{};
+  static const std::array<float, chunk_samples> zeros{};
   const Shader shader = shared_shader;
   const std::uint64_t* counts = field.count;
-  const float* fractions = field.fraction;
-  const float* right = field.distance_x != nullptr ? field.distance_x : no_distance.data();
-  const float* up = field.distance_y != nullptr ? field.distance_y : no_distance.data();
+  std::array<const float*, channel_count> arrays{};
+  for (int i = 0; i < channel_count; ++i)
+    arrays[i] = field.values[i] != nullptr ? field.values[i] : zeros.data();
   if (first_layer) {
     for (auto* channel : {&sum.red, &sum.green, &sum.blue}) std::fill_n(channel->data(), count, 0.0F);
   }
   WARPBROT_NO_OVERLAP
   for (int at = 0; at < count; ++at) {
-    const LinearRgb light = shade(shader, counts[at], fractions[at], right[at], up[at]);
+    Sample sample{counts[at], {}};
+    for (int i = 0; i < channel_count; ++i) sample.values[i] = arrays[i][at];
+    const LinearRgb light = shade(shader, sample);
     sum.red[at] += light.red;
     sum.green[at] += light.green;
     sum.blue[at] += light.blue;

@@ -3,19 +3,21 @@
 // FMA units waiting on its own results.
 //
 // Wins: everywhere. Loses: a chunk's last few pixels cost as much as a full group of vectors.
+#include <algorithm>
 #include <limits>
 #include <new>
 
 #include "base/tiling.h"
 #include "cpu/chunk.h"
-#include "fractal/escape.h"
+#include "cpu/columns.h"
+#include "fractal/orbit.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/vector-inl.h"
+#include "cpu/simd_number-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
@@ -25,7 +27,7 @@ constexpr int opening_steps = 16;
 constexpr int stretch_steps = 32;
 constexpr int longest_round = 4096;  // a few milliseconds, which is how long cancelling can take
 
-template <typename T, bool WithDerivative>
+template <typename T, typename F, typename Tracker>
 class Batch {
  public:
   explicit Batch(const Chunk& chunk) : points_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
@@ -43,8 +45,8 @@ class Batch {
     while (live > 0) {
       progress.update(live, done);
       if (shortcuts_ && done >= next_landmark) {
-        std::copy_n(live_.x.data(), live, landmark_x_.data());
-        std::copy_n(live_.y.data(), live, landmark_y_.data());
+        std::copy_n(live_.z.re.values.data(), live, landmark_x_.data());
+        std::copy_n(live_.z.im.values.data(), live, landmark_y_.data());
         next_landmark = 2 * done;
       }
       const std::uint64_t stretches =
@@ -60,118 +62,89 @@ class Batch {
 
  private:
   using V = Vector<T>;
+  using Tracked = typename Tracker::template State<Complex<T>>;
   static constexpr int width = lanes<T>;
   // As many as the sixteen registers of AVX2 hold.
-  static constexpr int deferred_vectors = WithDerivative ? 3 : 6;
+  static constexpr int deferred_vectors = std::is_empty_v<Tracked> ? 6 : 3;
   static constexpr int tested_vectors = 3;
   static constexpr int group = deferred_vectors * width;
   // In place of a step count: this lane takes no more steps, being interior or padding.
   static constexpr T parked = std::numeric_limits<T>::infinity();
 
   // The padding also keeps the arrays from landing on the same cache sets.
-  template <typename Element>
-  using Array = std::array<Element, chunk_samples + 112>;
+  static constexpr int padded_size = chunk_samples + 112;
   static_assert(group <= 112);
+  template <typename Element>
+  using Array = std::array<Element, padded_size>;
 
   struct Pixels {
-    alignas(64) Array<T> x, y, dx, dy, c_re, c_im;
+    Column<Complex<T>, padded_size> z;
+    Column<Tracked, padded_size> tracked;
+    Column<Complex<T>, padded_size> c;
     alignas(64) Array<T> n;  // steps taken in this round
 
-    [[nodiscard]] Orbit<T, WithDerivative> orbit(int at) const {
-      if constexpr (WithDerivative) {
-        return {x[at], y[at], dx[at], dy[at]};
-      } else {
-        return {x[at], y[at]};
-      }
-    }
+    [[nodiscard]] Orbit<T, Tracker> orbit(int at) const { return {z[at], tracked[at]}; }
 
-    void copy_orbit(int at, const Pixels& from, int from_at) {
-      x[at] = from.x[from_at];
-      y[at] = from.y[from_at];
-      if constexpr (WithDerivative) {
-        dx[at] = from.dx[from_at];
-        dy[at] = from.dy[from_at];
-      }
+    void set_orbit(int at, const Orbit<T, Tracker>& orbit) {
+      z.set(at, orbit.z);
+      tracked.set(at, orbit.tracked);
     }
 
     void copy_pixel(int at, const Pixels& from, int from_at) {
-      copy_orbit(at, from, from_at);
-      c_re[at] = from.c_re[from_at];
-      c_im[at] = from.c_im[from_at];
+      set_orbit(at, from.orbit(from_at));
+      c.set(at, from.c[from_at]);
     }
 
     void pad(int from, int count) {
-      for (Array<T>* array : {&x, &y, &dx, &dy, &c_re, &c_im}) std::fill_n(&(*array)[from], count, T(0));
-      std::fill_n(&n[from], count, parked);
+      for (int at = from; at < from + count; ++at) {
+        set_orbit(at, {});
+        c.set(at, {});
+        n[at] = parked;
+      }
     }
   };
 
-  // Orbit, stepped and squared_length of fractal/orbit.h, a vector at a time.
-  struct Z {
-    V x, y, dx, dy;
-  };
+  // A vector of orbits.
+  using Z = Orbit<Simd<T>, Tracker>;
 
   HWY_INLINE static Z load_z(const Pixels& pixels, int at) {
-    if constexpr (WithDerivative) {
-      return {load(&pixels.x[at]), load(&pixels.y[at]), load(&pixels.dx[at]), load(&pixels.dy[at])};
-    } else {
-      return {load(&pixels.x[at]), load(&pixels.y[at]), splat(T(0)), splat(T(0))};
-    }
+    return {load_lanes(pixels.z, at), load_lanes(pixels.tracked, at)};
   }
 
-  HWY_INLINE static void store_z(const Z& z, Pixels& pixels, int at) {
-    store(z.x, &pixels.x[at]);
-    store(z.y, &pixels.y[at]);
-    if constexpr (WithDerivative) {
-      store(z.dx, &pixels.dx[at]);
-      store(z.dy, &pixels.dy[at]);
-    }
+  HWY_INLINE static void store_z(const Z& orbit, Pixels& pixels, int at) {
+    store_lanes(orbit.z, pixels.z, at);
+    store_lanes(orbit.tracked, pixels.tracked, at);
   }
 
   HWY_INLINE static Z select(Mask<T> mask, const Z& yes, const Z& no) {
-    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
-            hn::IfThenElse(mask, yes.dx, no.dx), hn::IfThenElse(mask, yes.dy, no.dy)};
+    return {select_lanes(mask, yes.z, no.z), select_lanes(mask, yes.tracked, no.tracked)};
   }
 
-  HWY_INLINE Z step(Z z, const Pixels& pixels, int at) const {
-    const V two_x = hn::Add(z.x, z.x);
-    if constexpr (WithDerivative) {
-      const V two_y = hn::Add(z.y, z.y);
-      const V dx = mul_add(two_x, z.dx, neg_mul_add(two_y, z.dy, splat(points_.pixel.re)));
-      z.dy = mul_add(two_x, z.dy, mul_add(two_y, z.dx, splat(points_.pixel.im)));
-      z.dx = dx;
-    }
-    const V c_im = load(&pixels.c_im[at]);
-    const V y =
-        std::is_same_v<T, float> ? mul_add(hn::Mul(z.x, z.y), splat(T(2)), c_im) : mul_add(two_x, z.y, c_im);
-    z.x = mul_add(z.x, z.x, neg_mul_add(z.y, z.y, load(&pixels.c_re[at])));
-    z.y = y;
-    return z;
+  [[nodiscard]] HWY_INLINE Z step(const Z& orbit, const Pixels& pixels, int at) const {
+    return stepped<F>(orbit, load_lanes(pixels.c, at),
+                      {{splat(points_.pixel.re)}, {splat(points_.pixel.im)}});
   }
 
-  HWY_INLINE static Mask<T> inside(const Z& z, T squared_radius) {
-    return hn::Le(mul_add(z.x, z.x, hn::Mul(z.y, z.y)), splat(squared_radius));
+  HWY_INLINE static Mask<T> inside(const Z& orbit, T squared_radius) {
+    return hn::Le(squared_length(orbit.z).lanes, splat(squared_radius));
   }
 
   void start(int samples) {
     const PatchGrid<T> points = points_;
     for (int row = 0, at = 0; row < points.patch.height; ++row, at += points.patch.width) {
-      for (int column = 0; column < points.patch.width; ++column) {
-        const Complex<T> c = points.point(column, row);
-        all_.c_re[at + column] = c.re;
-        all_.c_im[at + column] = c.im;
-      }
+      for (int column = 0; column < points.patch.width; ++column)
+        all_.c.set(at + column, points.point(column, row));
     }
-    const T in_bulb = shortcuts_ ? parked : T(0);
+    const T if_interior = shortcuts_ ? parked : T(0);
     for (int at = 0; at < samples; ++at) {
-      all_.x[at] = all_.y[at] = all_.dx[at] = all_.dy[at] = 0;
-      all_.n[at] = in_main_bulbs(Complex<T>{all_.c_re[at], all_.c_im[at]}) ? in_bulb : T(0);
+      all_.set_orbit(at, {});
+      all_.n[at] = F::is_plainly_interior(all_.c[at]) ? if_interior : T(0);
     }
     all_.pad(samples, group);
   }
 
   // The textbook loop, with finished lanes frozen.
-  void step_and_test(Pixels& pixels, int at, int steps) const {
+  HWY_FLATTEN void step_and_test(Pixels& pixels, int at, int steps) const {
     std::array<Z, tested_vectors> z;
     std::array<V, tested_vectors> n;
     for (int k = 0; k < tested_vectors; ++k) {
@@ -198,7 +171,7 @@ class Batch {
 
   // One untested stretch for the lanes that have taken `taken` steps. Those that end it inside keep the
   // result; the rest stay as they were. Returns whether any can go on.
-  bool try_stretch(int first, int taken) {
+  HWY_FLATTEN bool try_stretch(int first, int taken) {
     std::array<Z, deferred_vectors> z;
 #pragma GCC unroll 8
     for (int k = 0; k < deferred_vectors; ++k) z[k] = load_z(live_, first + k * width);
@@ -218,8 +191,8 @@ class Batch {
       n = hn::IfThenElse(kept, splat(static_cast<T>(taken + stretch_steps)), n);
       if (shortcuts_) {
         // An exact repeat of z is a cycle for ever.
-        const Mask<T> repeats =
-            hn::And(hn::Eq(z[k].x, load(&landmark_x_[at])), hn::Eq(z[k].y, load(&landmark_y_[at])));
+        const Mask<T> repeats = hn::And(hn::Eq(z[k].z.re.lanes, load(&landmark_x_[at])),
+                                        hn::Eq(z[k].z.im.lanes, load(&landmark_y_[at])));
         n = hn::IfThenElse(hn::And(kept, repeats), splat(parked), n);
       }
       store(n, &live_.n[at]);
@@ -241,7 +214,7 @@ class Batch {
   }
 
   [[nodiscard]] bool goes_on(const Pixels& pixels, int at, int steps) const {
-    return pixels.n[at] == static_cast<T>(steps) && within(pixels.orbit(at), points_.squared_radius);
+    return pixels.n[at] == static_cast<T>(steps) && within(pixels.z[at], points_.squared_radius);
   }
 
   [[nodiscard]] std::uint64_t count_of(T n, std::uint64_t done) const {
@@ -266,7 +239,7 @@ class Batch {
     int kept = 0;
     for (int at = 0; at < live; ++at) {
       if (last_round || !goes_on(live_, at, steps)) {
-        all_.copy_orbit(home_[at], live_, at);
+        all_.set_orbit(home_[at], live_.orbit(at));
         count_[home_[at]] = count_of(live_.n[at], done);
         continue;
       }
@@ -281,26 +254,14 @@ class Batch {
     return kept;
   }
 
-  // record() of fractal/escape.h, as loops that the compiler vectorises.
-  void write_field(const FieldSpan& field, int samples) const {
+  // record(), as loops that the compiler vectorises.
+  void write_field(const FieldSpan& shared_field, int samples) const {
     const PatchGrid<T> points = points_;
+    const FieldSpan field = shared_field;
     std::copy_n(count_.data(), samples, field.count);
-    if (float* HWY_RESTRICT fractions = field.fraction) {
-      for (int at = 0; at < samples; ++at) {
-        const float fraction = smooth_fraction(all_.orbit(at), points);
-        fractions[at] = count_[at] != points.limit ? fraction : 0;
-      }
-    }
-    if constexpr (WithDerivative) {
-      float* HWY_RESTRICT right = field.distance_x;
-      float* HWY_RESTRICT up = field.distance_y;
-      WARPBROT_NO_OVERLAP
-      for (int at = 0; at < samples; ++at) {
-        const Complex<float> distance = distance_vector(all_.orbit(at), points);
-        right[at] = count_[at] != points.limit ? distance.re : 0;
-        up[at] = count_[at] != points.limit ? distance.im : 0;
-      }
-    }
+    if (field.channels().empty()) return;
+    WARPBROT_NO_OVERLAP
+    for (int at = 0; at < samples; ++at) record_channels(field, at, points, all_.orbit(at), count_[at]);
   }
 
   PatchGrid<T> points_;
@@ -313,20 +274,17 @@ class Batch {
   Array<std::uint64_t> count_;
 };
 
-template <typename T, bool WithDerivative>
+template <typename Kind>
 void run_batch(const Chunk& chunk, void* scratch) {
-  static_assert(sizeof(Batch<T, WithDerivative>) <= SimdScratch::bytes &&
-                std::is_trivially_destructible_v<Batch<T, WithDerivative>>);
-  (new (scratch) Batch<T, WithDerivative>(chunk))->run(chunk);
+  static_assert(sizeof(Kind) <= SimdScratch::bytes && std::is_trivially_destructible_v<Kind>);
+  (new (scratch) Kind(chunk))->run(chunk);
 }
 
 void simd(const Chunk& chunk, void* scratch) {
-  const bool derivative = chunk.field.detail() == Detail::distance;
-  if (chunk.method.precision == Precision::f32) {
-    derivative ? run_batch<float, true>(chunk, scratch) : run_batch<float, false>(chunk, scratch);
-  } else {
-    derivative ? run_batch<double, true>(chunk, scratch) : run_batch<double, false>(chunk, scratch);
-  }
+  with_iteration(chunk.grid, chunk.field, [&]<typename F, typename Tracker>(F, Tracker) {
+    chunk.method.precision == Precision::f32 ? run_batch<Batch<float, F, Tracker>>(chunk, scratch)
+                                             : run_batch<Batch<double, F, Tracker>>(chunk, scratch);
+  });
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

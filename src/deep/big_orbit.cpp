@@ -38,13 +38,18 @@ FloatExp64 reciprocal(FloatExp64 value) {
   return normalised(FloatExp64{value.re / squared, -value.im / squared, -value.exponent});
 }
 
-BigOrbit::BigOrbit(BigComplex c)
-    : c_(std::move(c)),
+BigOrbit::BigOrbit(Formula formula, BigComplex c)
+    : formula_(formula),
+      c_(std::move(c)),
       z_{BigFloat(0.0, c_.re.bits()), BigFloat(0.0, c_.re.bits())},
       sum_(z_.re),
       difference_(z_.re) {}
 
 void BigOrbit::step() {
+  with_formula(formula_, [this](auto formula) { step_as(formula); });
+}
+
+void BigOrbit::step_as(Mandelbrot /*formula*/) {
   mpfr_ptr x = z_.re.get();
   mpfr_ptr y = z_.im.get();
   mpfr_add(sum_.get(), x, y, MPFR_RNDN);

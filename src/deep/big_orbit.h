@@ -1,8 +1,8 @@
-// z -> z^2 + c in MPFR, and the way from there to FloatExp numbers.
+// An orbit in MPFR, and the way from there to FloatExp numbers.
 #pragma once
 
+#include "fractal/formulas.h"
 #include "numbers/big_float.h"
-#include "numbers/floatexp.h"
 
 namespace warpbrot::deep {
 
@@ -18,16 +18,28 @@ FloatExp64 reciprocal(FloatExp64 value);
 constexpr FloatExp64 floatexp_zero{0, 0, -exponent_limit};
 constexpr FloatExp64 floatexp_one{1, 0, 0};
 
+// Of the formula's step, by z.
+inline FloatExp64 step_derivative(Formula formula, FloatExp64 z) {
+  return with_formula(formula, [&](auto map) { return map.derivative(z); });
+}
+
 // Starts at z = 0, with the precision of c.
 class BigOrbit {
  public:
-  explicit BigOrbit(BigComplex c);
+  BigOrbit(Formula formula, BigComplex c);
 
-  // Two multiplications, and no allocation.
   void step();
   [[nodiscard]] const BigComplex& z() const { return z_; }
 
  private:
+  template <typename F>
+  void step_as(F /*formula*/) {
+    z_ = F::step(z_, c_);
+  }
+  // Two multiplications, and no allocation.
+  void step_as(Mandelbrot formula);
+
+  Formula formula_;
   BigComplex c_;
   BigComplex z_;
   BigFloat sum_;

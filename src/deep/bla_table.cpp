@@ -39,7 +39,8 @@ template <typename N>
 class Builder {
  public:
   Builder(const Reference& reference, const TableTerms& terms, const Progress& progress)
-      : orbit_(reference.orbit()),
+      : formula_(reference.formula()),
+        orbit_(reference.orbit()),
         ties_(reference.ties()),
         terms_(terms),
         progress_(progress),
@@ -78,7 +79,7 @@ class Builder {
   [[nodiscard]] Linear one_step(int m) const {
     const FloatExp64 length = length_of(orbit_[m]);
     const bool may_escape = unscaled(length).re > terms_.escape_radius * (1 - 0x1p-20);
-    return {doubled(orbit_[m]), floatexp_one,
+    return {step_derivative(formula_, orbit_[m]), floatexp_one,
             may_escape ? floatexp_zero
                        : normalised(FloatExp64{length.re, 0, length.exponent + terms_.log2_tolerance})};
   }
@@ -111,6 +112,7 @@ class Builder {
     return run;
   }
 
+  Formula formula_;
   const std::vector<FloatExp64>& orbit_;
   const std::map<int, FloatExp64>& ties_;
   const TableTerms& terms_;

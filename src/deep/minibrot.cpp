@@ -22,7 +22,7 @@ std::vector<std::uint64_t> likely_periods(const BigComplex& c, double log2_radiu
                                           Progress& progress) {
   constexpr std::size_t enough = 12;
   std::vector<std::uint64_t> periods;
-  BigOrbit orbit(c);
+  BigOrbit orbit(Formula::mandelbrot, c);
   FloatExp64 z = floatexp_zero;
   FloatExp64 by_c = floatexp_zero;
   progress.begin(limit);
@@ -52,7 +52,7 @@ std::optional<Survey> survey(const BigComplex& c, std::uint64_t period, Progress
   // Newton's method doubles the digits, so its derivative needs only half of them.
   const double half = static_cast<double>(c.re.bits()) / 2 + 32;
   BigComplex derivative = with_bits({0.0, 0.0}, half);
-  BigOrbit orbit(c);
+  BigOrbit orbit(Formula::mandelbrot, c);
   // Derivatives by c and by the first iterate, and theirs by c.
   FloatExp64 dc = floatexp_zero, dz = floatexp_one, dcdc = floatexp_zero, dcdz = floatexp_zero;
   double log2_nearest_divisor = exponent_limit;

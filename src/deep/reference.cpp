@@ -48,9 +48,9 @@ void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
   } nearest;
   const double log2_furthest = log2_spacing(view) + log2_pixels_to_far_nucleus;
   for (std::uint64_t n = 1; n <= most_steps && ending_ == Ending::limit; ++n) {
-    by_c = times_plus(doubled(orbit_.back()), by_c, floatexp_one);
+    by_c = times_plus(step_derivative(formula_, orbit_.back()), by_c, floatexp_one);
     const FloatExp64 z = orbit_.emplace_back(next(n));
-    by_first = normalised(doubled(z) * by_first);
+    by_first = normalised(step_derivative(formula_, z) * by_first);
     if (z.exponent < nearest.exponent - 3) nearest = {n, z.exponent, log2_length(z) - log2_length(by_c)};
     if (z.exponent >= 2) {
       // While the pixels are still close together, only the reference can tell which of them pass the radius.
@@ -72,8 +72,10 @@ void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
 }
 
 Reference::Reference(const View& view, Progress& progress)
-    : centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)), escape_radius_(view.escape_radius) {
-  BigOrbit big(centre_);
+    : formula_(view.formula),
+      centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)),
+      escape_radius_(view.escape_radius) {
+  BigOrbit big(formula_, centre_);
   progress.begin(view.iterations);
   follow(view, view.iterations, [&](std::uint64_t n) {
     progress.throw_if_cancelled();
@@ -100,7 +102,10 @@ Reference::Reference(const View& view, Progress& progress)
 }
 
 Reference::Reference(const View& view, const Reference& deeper)
-    : centre_(deeper.centre_), escape_radius_(deeper.escape_radius_), ties_(deeper.ties_) {
+    : formula_(deeper.formula_),
+      centre_(deeper.centre_),
+      escape_radius_(deeper.escape_radius_),
+      ties_(deeper.ties_) {
   follow(view, deeper.length(), [&](std::uint64_t n) { return deeper.orbit_[n]; });
   if (ending_ != Ending::limit) return;
   ending_ = deeper.ending_;
@@ -125,7 +130,8 @@ bool Reference::serves(const View& view) const {
   const double log2_furthest = log2_view_radius(view) + 7;
   const double log2_furthest_nucleus =
       ending_ == Ending::far_period ? log2_spacing(view) + log2_pixels_to_far_nucleus : log2_furthest;
-  return centre_.re.bits() >= bits_for(view, 40) && escape_radius_ == view.escape_radius &&
+  return formula_ == view.formula && centre_.re.bits() >= bits_for(view, 40) &&
+         escape_radius_ == view.escape_radius &&
          (ending_ != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
          log2_reach(view) < log2_furthest && log2_to_nucleus_ < log2_furthest_nucleus;
 }

@@ -31,6 +31,7 @@ class Reference {
   // interior pixels find their cycles sooner.
   Reference(const View& view, const Reference& deeper);
 
+  [[nodiscard]] Formula formula() const { return formula_; }
   // Z_0 to Z_length().
   [[nodiscard]] const std::vector<FloatExp64>& orbit() const { return orbit_; }
   [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
@@ -52,6 +53,7 @@ class Reference {
   template <typename Next>
   void follow(const View& view, std::uint64_t most_steps, Next next);
 
+  Formula formula_;
   BigComplex centre_;
   std::vector<FloatExp64> orbit_;
   double escape_radius_;

@@ -14,7 +14,7 @@
 namespace warpbrot::explorer {
 namespace {
 
-constexpr double bytes_per_sample = 20;
+constexpr double bytes_per_sample = Channels::all().bytes_per_sample();
 
 // In quarters of a pixel, above the two values that are no guess.
 std::uint8_t blur_of(double block) {
@@ -36,13 +36,12 @@ void shift(std::vector<T>& values, int width, int right, int down, T blank, int 
 
 void shift(Field& field, int right, int down) {
   shift(field.count, field.width, right, down, std::uint64_t{0});
-  for (auto* values : {&field.fraction, &field.distance_x, &field.distance_y})
-    shift(*values, field.width, right, down, 0.0F);
+  for (std::vector<float>& values : field.values) shift(values, field.width, right, down, 0.0F);
 }
 
 void fit(Field& field, const View& view) {
   if (field.width != view.width || field.height != view.height)
-    field = Field(view.width, view.height, Detail::distance);
+    field = Field(view.width, view.height, Channels::all());
 }
 
 }  // namespace
@@ -203,7 +202,7 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
   if (stride == 1) {
     times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}}, progress);
   } else {
-    Field packed(patch.width, patch.height, Detail::distance);
+    Field packed(patch.width, patch.height, Channels::all());
     Image colours(patch.width, patch.height);
     times =
         engine.run({method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}}, progress);

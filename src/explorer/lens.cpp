@@ -17,7 +17,7 @@ LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine
     reading.counts = simt::moves_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
     reading.most_steps = *std::max_element(reading.counts.count.begin(), reading.counts.count.end());
   } else {
-    reading.counts = Field(view.width, view.height, Detail::counts);
+    reading.counts = Field(view.width, view.height);
     reading.counts.count = canvas.centres().count;
   }
   lab::overlay_heat(reading.picture, reading.counts, reading.most_steps, settings.warp,

@@ -60,9 +60,9 @@ void colour(Session& session) {
   for (std::size_t i = 0; i < ranges.size(); ++i) {
     const StyleSetting& setting = style_settings[i];
     ImGui::SliderScalar(std::string(setting.name).c_str(), ImGuiDataType_Double,
-                        &(session.style.*setting.member), &ranges[i][0], &ranges[i][1], "%.3f",
+                        &(session.style.shading.*setting.member), &ranges[i][0], &ranges[i][1], "%.3f",
                         ImGuiSliderFlags_AlwaysClamp |
-                            (setting.member == &Style::density ? ImGuiSliderFlags_Logarithmic : 0));
+                            (setting.member == &Shading::density ? ImGuiSliderFlags_Logarithmic : 0));
   }
   choose("samples", std::to_string(session.samples), [&](auto picked) {
     for (const int samples : {1, 2, 4, 9, 16}) {

@@ -2,39 +2,34 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
+
+#include "fractal/channels.h"
 
 namespace warpbrot {
 
-// Each level adds to the one before.
-enum class Detail { counts, smooth, distance };
-
-// Borrowed rows of a field, in host or device memory. Arrays beyond its detail are null.
-// Where the count is the limit, the other values are zero.
-struct FieldSpan {
-  std::uint64_t* count = nullptr;
-  float* fraction = nullptr;
-  float* distance_x = nullptr;
-  float* distance_y = nullptr;
+// Borrowed rows of a field, in host or device memory. The array of a channel that it lacks is null.
+struct FieldSpan : PerChannel<std::uint64_t*, float*> {
   std::size_t pitch = 0;  // samples from one row to the next
 
-  [[nodiscard]] Detail detail() const {
-    if (distance_x != nullptr) return Detail::distance;
-    return fraction != nullptr ? Detail::smooth : Detail::counts;
-  }
+  static FieldSpan of_counts(std::uint64_t* counts, std::size_t pitch) { return {{counts, {}}, pitch}; }
 
-  [[nodiscard]] FieldSpan limited_to(Detail most) const {
-    const bool distance = most >= Detail::distance;
-    return {count, most >= Detail::smooth ? fraction : nullptr, distance ? distance_x : nullptr,
-            distance ? distance_y : nullptr, pitch};
-  }
-
+  [[nodiscard]] Channels channels() const;
+  [[nodiscard]] FieldSpan limited_to(Channels kept) const;
   // The same arrays, starting at (column, row).
-  [[nodiscard]] FieldSpan from(int column, int row) const {
-    const std::size_t offset = static_cast<std::size_t>(row) * pitch + static_cast<std::size_t>(column);
-    const auto moved = [offset](auto* array) { return array != nullptr ? array + offset : nullptr; };
-    return {moved(count), moved(fraction), moved(distance_x), moved(distance_y), pitch};
+  [[nodiscard]] FieldSpan from(int column, int row) const;
+
+  // A channel that the field lacks reads as 0, and is not written.
+  [[nodiscard]] WARPBROT_SHARED Sample read(std::size_t at) const {
+    Sample sample{count[at], {}};
+    for (int i = 0; i < channel_count; ++i) sample.values[i] = values[i] != nullptr ? values[i][at] : 0;
+    return sample;
+  }
+  WARPBROT_SHARED void write(std::size_t at, const Sample& sample) const {
+    count[at] = sample.count;
+    for (int i = 0; i < channel_count; ++i) {
+      if (values[i] != nullptr) values[i][at] = sample.values[i];
+    }
   }
 };
 
@@ -42,24 +37,21 @@ struct FieldSpan {
 template <typename Visit>
 void for_each_array(const FieldSpan& from, const FieldSpan& to, Visit visit) {
   if (to.count != nullptr) visit(from.count, to.count);
-  if (to.fraction != nullptr) visit(from.fraction, to.fraction);
-  if (to.distance_x != nullptr) visit(from.distance_x, to.distance_x);
-  if (to.distance_y != nullptr) visit(from.distance_y, to.distance_y);
+  for (int i = 0; i < channel_count; ++i) {
+    if (to.values[i] != nullptr) visit(from.values[i], to.values[i]);
+  }
 }
 
 // Copies between two fields in host memory.
 void copy_field(const FieldSpan& from, const FieldSpan& to, int width, int height);
 
-struct Field {
+// The array of a channel that it lacks is empty.
+struct Field : PerChannel<std::vector<std::uint64_t>, std::vector<float>> {
   int width = 0;
   int height = 0;
-  std::vector<std::uint64_t> count;
-  std::vector<float> fraction;
-  std::vector<float> distance_x;
-  std::vector<float> distance_y;
 
   Field() = default;
-  Field(int columns, int rows, Detail detail);
+  Field(int columns, int rows, Channels channels = {});
 
   [[nodiscard]] FieldSpan span();
   bool operator==(const Field&) const = default;

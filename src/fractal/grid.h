@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "numbers/float_pair.h"
+#include "fractal/formulas.h"
 
 namespace warpbrot {
 
@@ -64,6 +64,7 @@ struct Grid {
   bool mirrored;
   std::uint64_t limit;
   double escape_radius;
+  Formula formula;
   // In a perturbed precision, c is an offset from the reference's, and it and `pixel` are in units of
   // 2^exponent.
   int exponent = 0;

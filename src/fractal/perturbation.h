@@ -2,21 +2,15 @@
 // Every deep kernel on every back end takes exactly these moves, in whatever order among pixels.
 #pragma once
 
-#include "fractal/deep_tables.h"
-#include "fractal/escape.h"
-#include "numbers/floatexp.h"
+#include "fractal/orbit.h"
 
 namespace warpbrot {
 
-template <typename N>
-using DerivativeOf = decltype(rough(N{}));
-
-// What changes in every move. `derivative` is that of z by the pixel's column, and stays 0 unless it is asked
-// for.
-template <typename N>
+// What changes in every move.
+template <typename N, typename Tracker>
 struct Offset {
   N dz;
-  DerivativeOf<N> derivative;
+  [[no_unique_address]] typename Tracker::template State<N> tracked;
 };
 
 // What changes only when a pixel rebases, which is to go back to the start of the reference.
@@ -29,10 +23,13 @@ struct RebaseState {
 
 enum class Fate { goes_on, rebased, finished };
 
-template <typename N, bool WithDerivative>
+template <typename N, typename F, typename Tracker>
 class Perturbation {
  public:
+  using Number = N;
   using T = PartOf<N>;
+  using Tracked = typename Tracker::template State<N>;
+  using State = Offset<N, Tracker>;
 
   Perturbation(const Grid& grid, const Patch& patch, const DeepPointers& tables, bool shortcuts)
       : points(grid, patch),
@@ -59,9 +56,7 @@ class Perturbation {
     }
   }
 
-  [[nodiscard]] WARPBROT_SHARED static Offset<N> start() {
-    return {normalised(N{}), normalised(DerivativeOf<N>{})};
-  }
+  [[nodiscard]] WARPBROT_SHARED static State start() { return {normalised(N{}), normalised(Tracked{})}; }
   [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return orbit_[m]; }
 
   // The index at which the pixel must stop: the reference's end, or the limit.
@@ -70,21 +65,17 @@ class Perturbation {
     return left < static_cast<std::uint64_t>(length_) ? static_cast<int>(left) : length_;
   }
 
-  // dz -> (2 Z + dz) dz + dc, where z = Z + dz.
-  [[nodiscard]] WARPBROT_SHARED Offset<N> stepped(Offset<N> at, N dc, N reference_value, N z) const {
-    if constexpr (WithDerivative) at.derivative = times_plus(doubled(rough(z)), at.derivative, pixel_);
-    at.dz = times_plus(reference_value + z, at.dz, dc);
-    return at;
+  // z = reference_value + dz.
+  [[nodiscard]] WARPBROT_SHARED State stepped(const State& at, N dc, N reference_value, N z) const {
+    return {F::perturbed_step(reference_value, z, at.dz, dc),
+            Tracker::template stepped<F>(at.tracked, z, pixel_)};
   }
 
-  [[nodiscard]] WARPBROT_SHARED Offset<N> skipped(Offset<N> at, N dc, const Bla<N>& bla) const {
-    if constexpr (WithDerivative)
-      at.derivative = times_plus(rough(bla.a), at.derivative, rough(bla.b) * pixel_);
-    at.dz = times_plus(bla.a, at.dz, bla.b * dc);
-    return at;
+  [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& bla) const {
+    return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked, bla, pixel_)};
   }
 
-  // The skips that start at index m, by level.
+  // The BLAs that start at index m, by level.
   struct BlaLevels {
     const Bla<N>* bla;
     const int* radius;
@@ -141,21 +132,14 @@ class Perturbation {
     return Fate::rebased;
   }
 
-  WARPBROT_SHARED void write(const FieldSpan& field, std::size_t at, N z, DerivativeOf<N> derivative,
+  WARPBROT_SHARED void write(const FieldSpan& field, std::size_t at, N z, const Tracked& tracked,
                              std::uint64_t count) const {
-    const Complex<T> value = unscaled(z);
-    if constexpr (WithDerivative) {
-      record(field, at, points,
-             Orbit<T, true>{value.re, value.im, unscaled(derivative).re, unscaled(derivative).im}, count);
-    } else {
-      record(field, at, points, Orbit<T, false>{value.re, value.im}, count);
-    }
+    record(field, at, points, Orbit<T, Tracker>{unscaled(z), unscaled(tracked)}, count);
   }
 
  private:
   [[nodiscard]] WARPBROT_SHARED bool has_escaped(N dz, N z, int m) const {
-    const Complex<T> value = unscaled(z);
-    if (excess_ == nullptr) return !within(Orbit<T, false>{value.re, value.im}, points.squared_radius);
+    if (excess_ == nullptr) return !within(unscaled(z), points.squared_radius);
     // Rounding z would lose a tiny dz, and |z|^2 - |Z|^2 is the real part of conj(Z + z) dz.
     N sum = orbit_[m] + z;
     sum.im = -sum.im;
@@ -169,17 +153,17 @@ class Perturbation {
   int length_;
   int levels_;
   int exponent_;
-  DerivativeOf<N> pixel_;
+  RoughOf<N> pixel_;
   int escape_key_;
   bool shortcuts_;
 };
 
 // A pixel that goes its own way, for the kernels that give each a thread.
-template <typename N, bool WithDerivative>
+template <typename Maths>
 struct DeepPixel {
-  using Maths = Perturbation<N, WithDerivative>;
+  using N = typename Maths::Number;
 
-  Offset<N> offset = Maths::start();
+  typename Maths::State offset = Maths::start();
   RebaseState<N> rebase{};
   int m = 0;
   unsigned moves = 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fractal/field.h"
-#include "numbers/portable.h"
+#include "numbers/complex.h"
 
 namespace warpbrot {
 
@@ -27,13 +27,12 @@ struct KeyframeTap {
     if (u >= 2U * half_width || v >= 2U * half_height) return false;
     const std::size_t from =
         static_cast<std::size_t>((2 * (v & 1) + (u & 1)) * half_height + (v >> 1)) * half_width + (u >> 1);
-    to.count[at] = field.count[from];
-    to.fraction[at] = field.fraction[from];
-    if (to.distance_x == nullptr) return true;
-    const float right = field.distance_x[from];
-    const float up = field.distance_y[from];
-    to.distance_x[at] = along * right - across * up;
-    to.distance_y[at] = along * up + across * right;
+    Sample sample = field.read(from);
+    const float right = sample[Channel::distance_x];
+    const float up = sample[Channel::distance_y];
+    sample[Channel::distance_x] = along * right - across * up;
+    sample[Channel::distance_y] = along * up + across * right;
+    to.write(at, sample);
     return true;
   }
 };

@@ -1,7 +1,9 @@
 // From one sample of a field to light. Host and device give the same bits.
 #pragma once
 
-#include "numbers/portable.h"
+#include <numbers>
+
+#include "fractal/channels.h"
 
 namespace warpbrot {
 
@@ -14,16 +16,35 @@ struct LinearRgb {
 // Entries in one cycle of a palette; fine enough that neighbours differ by less than one 8-bit level.
 constexpr int palette_entries = 4096;
 
+// The numbers of a style. The table in model/settings.cpp says what each means.
+struct Shading {
+  double density = 1;
+  double offset = 0;
+  double edges = 1;
+  double light = 0.6;
+  double light_angle = 135;
+
+  // Those that shade() needs.
+  [[nodiscard]] Channels channels() const {
+    const Channels smooth = Channel::fraction;
+    return edges > 0 || light > 0 ? smooth | Channel::distance_x | Channel::distance_y : smooth;
+  }
+
+  bool operator==(const Shading&) const = default;
+};
+
+// The same, made ready for a picture.
 struct Shader {
+  Shading shading;
   // Three planes (red, green, blue) of `palette_entries` values, in the memory of whoever shades.
   const float* palette;
   std::uint64_t limit;
-  double density;
-  double offset;
-  float edge_width;      // in pixels; 0 draws no edges
-  float light_strength;  // 0 leaves the picture flat
-  float light_x;         // the unit vector towards the lamp, y up
-  float light_y;
+
+  float edge_width = static_cast<float>(shading.edges * 0.2);  // in pixels
+  float light_strength = static_cast<float>(shading.light);
+  // The unit vector towards the lamp, y up.
+  float light_x = static_cast<float>(std::cos(shading.light_angle * std::numbers::pi / 180));
+  float light_y = static_cast<float>(std::sin(shading.light_angle * std::numbers::pi / 180));
 };
 
 // The root keeps the bands apart where counts are in the millions, and the logarithm where they are
@@ -32,13 +53,14 @@ WARPBROT_SHARED int palette_index(const Shader& shader, std::uint64_t count, flo
   // Counts are below 2^52, where this conversion is exact; unlike a cast, AVX2 can vectorise it.
   const double smooth = (same_bits<double>(count | 0x4330000000000000U) - 0x1p52) + fraction;
   const double cycles = fused(sqrt(smooth), 0.13, 0.1 * portable_log2(static_cast<float>(smooth)));
-  const double position = fused(cycles, shader.density, shader.offset);
+  const double position = fused(cycles, shader.shading.density, shader.shading.offset);
   return static_cast<int>((position - floor(position)) * palette_entries) & (palette_entries - 1);
 }
 
-WARPBROT_SHARED LinearRgb shade(const Shader& shader, std::uint64_t count, float fraction, float distance_x,
-                                float distance_y) {
-  const int index = palette_index(shader, count, fraction);
+WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample) {
+  const int index = palette_index(shader, sample.count, sample[Channel::fraction]);
+  const float distance_x = sample[Channel::distance_x];
+  const float distance_y = sample[Channel::distance_y];
   const float distance = sqrtf(fused(distance_x, distance_x, fused(distance_y, distance_y, 1e-30F)));
 
   // Within a pixel of the set, counts change faster than samples can follow. Fading to black there
@@ -55,7 +77,7 @@ WARPBROT_SHARED LinearRgb shade(const Shader& shader, std::uint64_t count, float
   const float diffuse = fused(facing, 0.85F, 1.0F);
   const float gloss = 0.3F * (lit * lit) * (lit * lit);
 
-  const float visible = count < shader.limit ? uncovered : 0.0F;
+  const float visible = sample.count < shader.limit ? uncovered : 0.0F;
   return {fused(shader.palette[index], diffuse, gloss) * visible,
           fused(shader.palette[index + palette_entries], diffuse, gloss) * visible,
           fused(shader.palette[index + 2 * palette_entries], diffuse, gloss) * visible};

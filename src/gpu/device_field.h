@@ -10,22 +10,20 @@ namespace warpbrot::gpu {
 class DeviceField {
  public:
   // Makes room for the patch, with rows packed. The contents are undefined.
-  FieldSpan resize(const Patch& patch, Detail detail) {
-    const auto array = [&](DeviceBuffer<float>& buffer, Detail needed_from) -> float* {
-      if (detail < needed_from) return nullptr;
-      buffer.reserve(patch.size());
-      return buffer.data();
-    };
+  FieldSpan resize(const Patch& patch, Channels channels) {
     count_.reserve(patch.size());
-    return {count_.data(), array(fraction_, Detail::smooth), array(distance_x_, Detail::distance),
-            array(distance_y_, Detail::distance), static_cast<std::size_t>(patch.width)};
+    FieldSpan span = FieldSpan::of_counts(count_.data(), patch.width);
+    for (int i = 0; i < channel_count; ++i) {
+      if (!channels.has(i)) continue;
+      values_[i].reserve(patch.size());
+      span.values[i] = values_[i].data();
+    }
+    return span;
   }
 
  private:
   DeviceBuffer<std::uint64_t> count_;
-  DeviceBuffer<float> fraction_;
-  DeviceBuffer<float> distance_x_;
-  DeviceBuffer<float> distance_y_;
+  std::array<DeviceBuffer<float>, channel_count> values_;
 };
 
 }  // namespace warpbrot::gpu

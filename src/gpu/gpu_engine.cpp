@@ -17,10 +17,10 @@ class GpuEngine final : public Engine {
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
   [[nodiscard]] std::string description() const override { return device_.name; }
 
-  [[nodiscard]] std::shared_ptr<const FieldSpan> allocate(int width, int height, Detail detail) override {
+  [[nodiscard]] std::shared_ptr<const FieldSpan> allocate(int width, int height, Channels channels) override {
     check(cudaSetDevice(device_.index), "starting");
     const auto both = std::make_shared<std::pair<DeviceField, FieldSpan>>();
-    both->second = both->first.resize({0, 0, width, height}, detail);
+    both->second = both->first.resize({0, 0, width, height}, channels);
     return {both, &both->second};
   }
 
@@ -42,7 +42,7 @@ class GpuEngine final : public Engine {
  private:
   StageTimes run_layer(const Job& job, const Tile& tile, std::size_t layer, Progress& progress) {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
-    const FieldSpan field = field_.resize(patch, job.detail());
+    const FieldSpan field = field_.resize(patch, job.channels());
     if (job.colouring) {
       rgb_.reserve(3 * patch.size());
       if (job.layers.size() > 1) sum_.reserve(patch.size());

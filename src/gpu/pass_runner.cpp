@@ -32,12 +32,11 @@ cudaError_t launch(const kernels::Pass& pass) {
   throw Error("a CPU kernel was sent to the GPU");
 }
 
-std::size_t survivor_bytes(Precision precision, Detail detail) {
-  if (is_perturbed(precision))
-    return with_deep_type(precision, []<typename N>(N /*zero*/) { return sizeof(kernels::DeepSurvivor<N>); });
-  return with_number_type(precision, [&]<typename T>(T /*zero*/) {
-    return detail == Detail::distance ? sizeof(kernels::Survivor<T, true>)
-                                      : sizeof(kernels::Survivor<T, false>);
+std::size_t survivor_bytes(Precision precision, Channels channels) {
+  return with_tracker(channels, [&]<typename Tracker>(Tracker /*tracker*/) {
+    const auto deep = []<typename N>(N /*zero*/) { return sizeof(kernels::DeepSurvivor<N, Tracker>); };
+    const auto direct = []<typename T>(T /*zero*/) { return sizeof(kernels::Survivor<T, Tracker>); };
+    return is_perturbed(precision) ? with_deep_type(precision, deep) : with_number_type(precision, direct);
   });
 }
 
@@ -48,7 +47,7 @@ PassRunner::PassRunner(Device device, const Stream& stream)
 
 void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                          Progress& progress, const PassOptions& options) {
-  const LaunchBudget budget(device_, method.precision, field.detail(), options.launch_seconds);
+  const LaunchBudget budget(device_, method.precision, field.channels(), options.launch_seconds);
   const BlockShape block = method.block.value_or(info(method.kernel).block);
 
   // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
@@ -62,7 +61,7 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
                             ? patch.height
                             : std::max(rows / block.height, 1) * block.height;
   for (auto& queue : queues_) {
-    queue.reserve(survivor_bytes(method.precision, field.detail()) * band_rows * patch.width);
+    queue.reserve(survivor_bytes(method.precision, field.channels()) * band_rows * patch.width);
   }
 
   for (int row = 0; row < patch.height; row += band_rows) {

@@ -7,10 +7,10 @@
 
 namespace warpbrot::gpu {
 
-LaunchBudget::LaunchBudget(const Device& device, Precision precision, Detail detail, double seconds)
+LaunchBudget::LaunchBudget(const Device& device, Precision precision, Channels channels, double seconds)
     : filling_pixels_(1024ULL * device.multiprocessors) {
   // The dearest kernel's step, with its test and its selects, in units of one FMA.
-  double step_cost = detail == Detail::distance ? 20 : 12;
+  double step_cost = needs_tracking(channels) ? 20 : 12;
   if (precision == Precision::f32x2) step_cost += 60;
   // A move may search for a skip and miss the cache.
   if (is_perturbed(precision))

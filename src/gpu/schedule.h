@@ -13,7 +13,8 @@ class LaunchBudget {
  public:
   static constexpr double default_seconds = 0.03;
 
-  LaunchBudget(const Device& device, Precision precision, Detail detail, double seconds = default_seconds);
+  LaunchBudget(const Device& device, Precision precision, Channels channels,
+               double seconds = default_seconds);
 
   // The share of one launch's time that these pixels may need for these steps.
   [[nodiscard]] double share(std::uint64_t pixels, std::uint64_t steps) const;

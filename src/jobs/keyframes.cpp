@@ -40,7 +40,7 @@ Keyframes::Keyframes(const ZoomPath& path)
       colours_(path.last.style),
       widest_zoom_(path.first_zoom, zoom_bits),
       density_(std::max(2, static_cast<int>(std::ceil(std::sqrt(path.last.samples))))),
-      detail_(detail_for(path.last.style)) {
+      channels_(path.last.style.shading.channels()) {
   const View& view = path.last.view;
   BigFloat deepest_zoom(view.zoom, zoom_bits);
   if (deepest_zoom.log2() < widest_zoom_.log2()) std::swap(deepest_zoom, widest_zoom_);
@@ -61,8 +61,7 @@ bool Keyframes::cheaper_than_frames() const {
 }
 
 double Keyframes::bytes() const {
-  constexpr double bytes_per_sample = 20;
-  return 2.4 * 4 * bytes_per_sample * half_.width * half_.height;
+  return 2.4 * 4 * channels_.bytes_per_sample() * half_.width * half_.height;
 }
 
 Recipe Keyframes::deepest() const {
@@ -81,7 +80,7 @@ View Keyframes::view_of(int level) const {
 void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* before,
                         const Tools& tools) const {
   lattice.level = -1;  // until it is whole
-  if (!lattice.field) lattice.field = tools.plan.engine->allocate(half.width, 4 * half.height, detail_);
+  if (!lattice.field) lattice.field = tools.plan.engine->allocate(half.width, 4 * half.height, channels_);
   lattice.half = half;
   const View view = view_of(level);
   const Precision precision = choose_precision(view, path_.last.precision, tools.plan.slow_f64).precision;

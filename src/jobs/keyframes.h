@@ -47,7 +47,7 @@ class Keyframes {
   Colours colours_;
   BigFloat widest_zoom_;
   int density_;  // samples along a pixel, where a keyframe is least magnified
-  Detail detail_;
+  Channels channels_;
   Size half_{};
   int last_;
   Lattice rim_;

@@ -97,8 +97,7 @@ StageTimes Poster::render(const Plan& plan, int threads, const std::vector<int>&
     const int index = wanted[made];
     const Patch patch = patch_of(index);
     if (made < background.buffers())
-      buffers.push_back(
-          {Image(patch.width, rows_), with_counts_ ? Field(patch.width, rows_, Detail::counts) : Field()});
+      buffers.push_back({Image(patch.width, rows_), with_counts_ ? Field(patch.width, rows_) : Field()});
     Buffer& buffer = buffers[made % background.buffers()];
     times += pipeline.render(*plan.engine, patch, buffer.image.span(), buffer.counts.span(), progress);
     background.add([&, index, patch] {

@@ -1,7 +1,6 @@
 // What the pipeline asks of a back end: iterate and colour one patch of an image.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +11,7 @@
 #include "fractal/grid.h"
 #include "fractal/resampling.h"
 #include "fractal/shade.h"
+#include "fractal/trackers.h"
 #include "model/kernel.h"
 #include "model/precision.h"
 
@@ -58,15 +58,11 @@ struct Job {
   std::vector<Layer> layers;
   std::optional<Colouring> colouring;
 
-  // The least detail that gives all that was asked for.
-  [[nodiscard]] Detail detail() const {
-    Detail needed = Detail::counts;
-    if (colouring) {
-      const Shader& shader = colouring->shader;
-      needed = shader.edge_width > 0 || shader.light_strength > 0 ? Detail::distance : Detail::smooth;
-    }
-    for (const Layer& layer : layers) needed = std::max(needed, layer.keep.detail());
-    return needed;
+  // What an engine computes in order to give all that was asked for.
+  [[nodiscard]] Channels channels() const {
+    Channels wanted = colouring ? colouring->shader.shading.channels() : Channels();
+    for (const Layer& layer : layers) wanted = wanted | layer.keep.channels();
+    return channels_computed_for(wanted);
   }
 };
 
@@ -96,9 +92,9 @@ class Engine {
   [[nodiscard]] virtual std::string description() const = 0;
 
   // Room for a field in the engine's own memory.
-  [[nodiscard]] virtual std::shared_ptr<const FieldSpan> allocate(int width, int height, Detail detail) {
+  [[nodiscard]] virtual std::shared_ptr<const FieldSpan> allocate(int width, int height, Channels channels) {
     const auto both =
-        std::make_shared<std::pair<Field, FieldSpan>>(Field(width, height, detail), FieldSpan());
+        std::make_shared<std::pair<Field, FieldSpan>>(Field(width, height, channels), FieldSpan());
     both->second = both->first.span();
     return {both, &both->second};
   }

@@ -54,6 +54,7 @@ Grid grid_about(const View& view, const BigComplex& centre, int exponent, PixelO
           .mirrored = view.flip,
           .limit = view.iterations,
           .escape_radius = view.escape_radius,
+          .formula = view.formula,
           .exponent = exponent};
 }
 

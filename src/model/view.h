@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "fractal/formulas.h"
 #include "numbers/decimal.h"
 
 namespace warpbrot {
@@ -29,6 +30,7 @@ struct View {
   bool flip = false;
   std::uint64_t iterations = 1000;
   double escape_radius = 256;
+  Formula formula = Formula::mandelbrot;
 
   bool operator==(const View&) const = default;
 };

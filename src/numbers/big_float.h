@@ -3,6 +3,7 @@
 
 #include <mpfr.h>
 
+#include "numbers/complex.h"
 #include "numbers/decimal.h"
 
 namespace warpbrot {
@@ -34,6 +35,9 @@ class BigFloat {
   friend BigFloat operator-(const BigFloat& a, const BigFloat& b) { return apply(mpfr_sub, a, b); }
   friend BigFloat operator*(const BigFloat& a, const BigFloat& b) { return apply(mpfr_mul, a, b); }
   friend BigFloat operator/(const BigFloat& a, const BigFloat& b) { return apply(mpfr_div, a, b); }
+  friend BigFloat operator-(const BigFloat& a) { return a * -1.0; }
+  // Rounds twice, which at this precision is of no account.
+  friend BigFloat fused(const BigFloat& a, const BigFloat& b, const BigFloat& c) { return a * b + c; }
 
   [[nodiscard]] mpfr_ptr get() { return value_; }
   [[nodiscard]] mpfr_srcptr get() const { return value_; }
@@ -45,10 +49,7 @@ class BigFloat {
   mpfr_t value_;
 };
 
-struct BigComplex {
-  BigFloat re;
-  BigFloat im;
-};
+using BigComplex = Complex<BigFloat>;
 
 // cos + i sin.
 BigComplex unit_at_degrees(double degrees, BigFloat::Bits bits);

@@ -2,7 +2,7 @@
 // own. Both have the same few operations, all free of branches so that loops over them vectorise.
 #pragma once
 
-#include "numbers/float_pair.h"
+#include "numbers/complex.h"
 
 namespace warpbrot {
 
@@ -84,17 +84,9 @@ WARPBROT_SHARED FloatExp<T> operator+(FloatExp<T> a, FloatExp<T> b) {
   return {a.re * of_a + b.re * of_b, a.im * of_a + b.im * of_b, exponent};
 }
 
-WARPBROT_SHARED Complex<double> operator+(Complex<double> a, Complex<double> b) {
-  return {a.re + b.re, a.im + b.im};
-}
-
 template <typename T>
 WARPBROT_SHARED FloatExp<T> operator*(FloatExp<T> a, FloatExp<T> b) {
   return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re), a.exponent + b.exponent};
-}
-
-WARPBROT_SHARED Complex<double> operator*(Complex<double> a, Complex<double> b) {
-  return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re)};
 }
 
 // a b + c, normalised.
@@ -103,8 +95,9 @@ WARPBROT_SHARED FloatExp<T> times_plus(FloatExp<T> a, FloatExp<T> b, FloatExp<T>
   return normalised(a * b + c);
 }
 
-WARPBROT_SHARED Complex<double> times_plus(Complex<double> a, Complex<double> b, Complex<double> c) {
-  return {fused(a.re, b.re, fused(-a.im, b.im, c.re)), fused(a.re, b.im, fused(a.im, b.re, c.im))};
+template <typename T>
+WARPBROT_SHARED FloatExp<T> squared_plus(FloatExp<T> z, FloatExp<T> c) {
+  return times_plus(z, z, c);
 }
 
 template <typename T>
@@ -112,17 +105,9 @@ WARPBROT_SHARED FloatExp<T> doubled(FloatExp<T> a) {
   return {a.re, a.im, a.exponent + 1};
 }
 
-WARPBROT_SHARED Complex<double> doubled(Complex<double> a) {
-  return a + a;
-}
-
 template <typename T>
 WARPBROT_SHARED FloatExp<Rough<T>> rough(FloatExp<T> a) {
   return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im), a.exponent};
-}
-
-WARPBROT_SHARED Complex<double> rough(Complex<double> a) {
-  return a;
 }
 
 template <typename T>
@@ -137,10 +122,6 @@ WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
 template <typename T>
 WARPBROT_SHARED bool identical(FloatExp<T> a, FloatExp<T> b) {
   return a.re == b.re && a.im == b.im && a.exponent == b.exponent;
-}
-
-WARPBROT_SHARED bool identical(Complex<double> a, Complex<double> b) {
-  return a.re == b.re && a.im == b.im;
 }
 
 // An integer that grows with the larger part, by key_octave for each doubling. Comparing keys costs no
@@ -158,9 +139,6 @@ WARPBROT_SHARED int size_key(FloatExp<T> a) {
   return (leading_bits(a.re, a.im) >> (Bits::fraction_bits - 5)) +
          (a.exponent - Bits::bias) * key_octave<FloatExp<T>>;
 }
-
-template <typename N>
-using PartOf = decltype(N::re);
 
 // For the host.
 template <typename N>

@@ -21,12 +21,6 @@
 
 namespace warpbrot {
 
-template <typename T>
-struct Complex {
-  T re;
-  T im;
-};
-
 // The build forbids implicit contraction, so these are the only fused operations.
 WARPBROT_SHARED float fused(float a, float b, float c) {
   return ::fmaf(a, b, c);

@@ -38,9 +38,9 @@ Image render_image(const Recipe& recipe, const Method& method, Engine& engine, P
   return image;
 }
 
-Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
-                   const GridMaker& earlier) {
-  Field field(view.width, view.height, detail);
+Field render_field(const View& view, const Method& method, Channels channels, Engine& engine,
+                   Progress& progress, const GridMaker& earlier) {
+  Field field(view.width, view.height, channels);
   const Grid grid = GridMaker(view, method.precision, progress, earlier).grid(view);
   progress.begin(whole(view).size());
   engine.run({method, whole(view), {{grid, field.span()}}, std::nullopt}, progress);

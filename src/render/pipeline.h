@@ -35,7 +35,7 @@ class Pipeline {
 // Conveniences for whole pictures that fit in memory. They take what they can from `earlier`.
 Image render_image(const Recipe& recipe, const Method& method, Engine& engine, Progress& progress,
                    const GridMaker& earlier = {});
-Field render_field(const View& view, const Method& method, Detail detail, Engine& engine, Progress& progress,
-                   const GridMaker& earlier = {});
+Field render_field(const View& view, const Method& method, Channels channels, Engine& engine,
+                   Progress& progress, const GridMaker& earlier = {});
 
 }  // namespace warpbrot

@@ -69,10 +69,10 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
   const Precision precision = plan.grid_maker.precision();
   plan.reason = "the GPU started while the reference orbit was computed";
   if (!start) {
-    const Detail detail = detail_for(recipe.style);
+    const Channels channels = recipe.style.shading.channels();
     const double seconds = pictures * recipe.samples *
                            estimate_cpu_seconds(recipe.view, plan.grid_maker,
-                                                options.method(Backend::cpu, precision), detail, cpu);
+                                                options.method(Backend::cpu, precision), channels, cpu);
     const bool quick = seconds <= gpu_startup_seconds;
     plan.reason = fmt::format("the CPU needs about {}, {} than a GPU takes to start", duration_text(seconds),
                               quick ? "less" : "more");

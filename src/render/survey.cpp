@@ -21,9 +21,9 @@ Patch sparse_patch(const View& view, double samples) {
   return {x, y, divide_up(view.width - x, stride), divide_up(view.height - y, stride), stride};
 }
 
-Field sample(const Grid& grid, const Patch& patch, const Method& method, Detail detail, Engine& engine,
+Field sample(const Grid& grid, const Patch& patch, const Method& method, Channels channels, Engine& engine,
              Progress& progress) {
-  Field field(patch.width, patch.height, detail);
+  Field field(patch.width, patch.height, channels);
   progress.begin(patch.size());
   engine.run({method, patch, {{grid, field.span()}}, std::nullopt}, progress);
   return field;
@@ -34,8 +34,7 @@ std::vector<std::uint64_t> escape_counts(const View& view, double samples, const
                                          Engine& engine, GridMaker& grid_maker, Progress& progress) {
   grid_maker = GridMaker(view, method.precision, progress, grid_maker);
   auto counts =
-      sample(grid_maker.grid(view), sparse_patch(view, samples), method, Detail::counts, engine, progress)
-          .count;
+      sample(grid_maker.grid(view), sparse_patch(view, samples), method, Channels(), engine, progress).count;
   std::erase(counts, view.iterations);
   std::sort(counts.begin(), counts.end());
   return counts;
@@ -83,7 +82,7 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
 }
 
 double estimate_cpu_seconds(const View& view, const GridMaker& grid_maker, const Method& method,
-                            Detail detail, cpu::CpuEngine& engine) {
+                            Channels channels, cpu::CpuEngine& engine) {
   constexpr auto patience = std::chrono::milliseconds(30);
   const double pixels = static_cast<double>(view.width) * view.height;
   // Enough to keep every thread's vectors full, and a small part of the real work.
@@ -93,7 +92,7 @@ double estimate_cpu_seconds(const View& view, const GridMaker& grid_maker, const
   auto trial = std::async(std::launch::async, [&] {
     const auto seconds = [&] {
       const Stopwatch clock;
-      sample(grid_maker.grid(view), patch, method, detail, engine, progress);
+      sample(grid_maker.grid(view), patch, method, channels, engine, progress);
       return clock.ms() / 1000;
     };
     // A short first trial mostly measures cold caches and sleeping threads.

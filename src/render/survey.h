@@ -14,6 +14,6 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
 
 // Seconds for one sample in every pixel, from a trial of at most a few hundredths of a second.
 double estimate_cpu_seconds(const View& view, const GridMaker& grid_maker, const Method& method,
-                            Detail detail, cpu::CpuEngine& engine);
+                            Channels channels, cpu::CpuEngine& engine);
 
 }  // namespace warpbrot

@@ -14,7 +14,7 @@ namespace {
 std::uint64_t true_count(const View& view, PixelOffset at, const Progress& progress) {
   const BigComplex centre = centre_of(view, centre_bits(view));
   const BigComplex away = plane_offset(view, {at.x + 0.5 - view.width / 2.0, at.y + 0.5 - view.height / 2.0});
-  deep::BigOrbit orbit({centre.re + away.re, centre.im + away.im});
+  deep::BigOrbit orbit(view.formula, {centre.re + away.re, centre.im + away.im});
   for (std::uint64_t n = 1; n < view.iterations; ++n) {
     progress.throw_if_cancelled();
     orbit.step();
@@ -41,7 +41,7 @@ Verification verify_pixels(const View& view, const Plan& plan, int pixels, int t
   std::vector<std::pair<PixelOffset, std::uint64_t>> samples;
   for (const std::size_t index : chosen) {
     const Patch pixel{static_cast<int>(index % view.width), static_cast<int>(index / view.width), 1, 1};
-    Field field(1, 1, Detail::counts);
+    Field field(1, 1);
     plan.engine->run({plan.method, pixel, {{grid, field.span()}}, std::nullopt}, progress);
     samples.emplace_back(PixelOffset{1.0 * pixel.x, 1.0 * pixel.y}, field.count.front());
   }

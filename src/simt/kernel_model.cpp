@@ -135,7 +135,8 @@ std::vector<std::uint64_t> without_main_bulbs(const Grid& grid, const Field& fie
   const PatchGrid<double> points(grid, {0, 0, field.width, field.height});
   for (std::size_t at = 0; at < counts.size(); ++at) {
     if (counts[at] != grid.limit) continue;
-    if (in_main_bulbs(points.point(static_cast<int>(at % field.width), static_cast<int>(at / field.width))))
+    if (Mandelbrot::is_plainly_interior(
+            points.point(static_cast<int>(at % field.width), static_cast<int>(at / field.width))))
       counts[at] = 0;
   }
   return counts;
@@ -145,7 +146,7 @@ std::vector<std::uint64_t> without_main_bulbs(const Grid& grid, const Field& fie
 
 Field moves_of(const View& view, const Grid& grid, Precision precision, Engine& engine, Progress& progress,
                bool shortcuts) {
-  Field moves(view.width, view.height, Detail::counts);
+  Field moves(view.width, view.height);
   const Method method{precision, default_kernel(engine.backend()), shortcuts, std::nullopt, true};
   engine.run({method, {0, 0, view.width, view.height}, {{grid, moves.span()}}, std::nullopt}, progress);
   return moves;

@@ -87,13 +87,13 @@ TEST_P(LibraryOn, AppliesEverySettingAsThePipelineDoes) {
   Recipe recipe;
   recipe.view = {Decimal("-0.75"), Decimal("0.1"), Decimal("30"), width, height, 25, true, 300, 100};
   recipe.style.palette = parse_palette("ember");
-  recipe.style.density = 2;
+  recipe.style.shading.density = 2;
   recipe.samples = 4;
   Progress progress;
   std::uint64_t limit = 0;
   EXPECT_EQ(rgb_of(settings), render_image(recipe, method(Precision::f32), engine(), progress).rgb);
   EXPECT_EQ(counts_of(settings, &limit),
-            render_field(recipe.view, method(Precision::f32), Detail::counts, engine(), progress).count);
+            render_field(recipe.view, method(Precision::f32), Channels(), engine(), progress).count);
   EXPECT_EQ(limit, 300);
 }
 

@@ -123,7 +123,7 @@ TEST_F(Render, LetsFlagsOverrideOnlyTheirPartOfAFile) {
   expected.view.width = 9;
   expected.view.height = 5;
   expected.view.flip = false;
-  expected.style.light = 0;
+  expected.style.shading.light = 0;
   expected.precision.reset();
   EXPECT_EQ(recipe_to_text(load_place(folder / "new.png").recipe), recipe_to_text(expected));
 }

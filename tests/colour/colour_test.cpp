@@ -32,7 +32,8 @@ INSTANTIATE_FOR_EACH_BACKEND(Pictures);
 
 TEST_P(Pictures, AreTheSameFromEveryKernelAndInstructionSet) {
   Recipe flat = recipe_of("home", 2);
-  flat.style = {.palette = builtin_palettes().back(), .density = 3, .offset = -0.4, .edges = 0, .light = 0};
+  flat.style = {.palette = builtin_palettes().back(),
+                .shading = {.density = 3, .offset = -0.4, .edges = 0, .light = 0}};
   const auto targets = GetParam() == Backend::cpu ? simd_targets() : std::vector<std::int64_t>{0};
   for (const Recipe& recipe : {recipe_of("home", 1), recipe_of("seahorse", 3), flat}) {
     for (const PrecisionInfo& precision : direct_precisions()) {
@@ -59,7 +60,7 @@ TEST_P(Pictures, AreTheSameInAnyTilingWithCountsFromPixelCentres) {
     const Pipeline pipeline(recipe, method(), {});
     for (const Size size : {Size{16, 16}, {67, 7}, {11, 45}, {66, 44}}) {
       Image image(view.width, view.height);
-      Field centres(view.width, view.height, Detail::distance);
+      Field centres(view.width, view.height, Channels::all());
       Progress progress;
       const Tiling tiling(view.width, view.height, size.width, size.height);
       // Backwards, so that a tile that writes past its edge spoils a finished one.
@@ -83,13 +84,12 @@ TEST_P(Pictures, AverageTheirSamplesInLinearLight) {
   std::vector<double> mean_light(image.rgb.size());
   std::vector<double> mean_level(image.rgb.size());
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
-    Field field(view.width, view.height, Detail::distance);
+    Field field(view.width, view.height, Channels::all());
     Progress progress;
     engine().run({method(), whole(view), {{make_grid(view, Precision::f64, offset), field.span()}}, {}},
                  progress);
     for (std::size_t i = 0; i < field.count.size(); ++i) {
-      const LinearRgb light = shade(colours.shader(view.iterations), field.count[i], field.fraction[i],
-                                    field.distance_x[i], field.distance_y[i]);
+      const LinearRgb light = shade(colours.shader(view.iterations), field.span().read(i));
       std::size_t at = 3 * i;
       for (const double channel : {light.red, light.green, light.blue}) {
         mean_light[at] += channel / recipe.samples;
@@ -121,7 +121,7 @@ TEST(Styles, EverySettingAndPaletteChangesThePicture) {
   EXPECT_GE(pictures.size(), 6U);
   for (const StyleSetting& setting : style_settings) {
     Recipe recipe = plain;
-    recipe.style.*setting.member = 0.3;
+    recipe.style.shading.*setting.member = 0.3;
     EXPECT_TRUE(pictures.insert(draw(recipe, {}).rgb).second) << setting.name;
   }
 }

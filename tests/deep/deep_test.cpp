@@ -35,7 +35,7 @@ View minibrot_of(const View& view) {
 class Deep : public EachBackend {
  protected:
   static Field counts(const View& view, Precision precision) {
-    return iterate(engine(), view, whole(view), method(precision), Detail::counts);
+    return iterate(engine(), view, whole(view), method(precision), Channels());
   }
 
   // In the automatic precision and in pairs of floats. Only chaotic pixels may differ, and few of them.
@@ -124,10 +124,10 @@ TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
         for (const std::int64_t target :
              kernel.kernel == Kernel::simd ? simd_targets() : std::vector<std::int64_t>{0}) {
           const ScopedSimdTarget scoped(target);
-          for (const Detail detail : {Detail::counts, Detail::distance}) {
+          for (const Channels channels : {Channels(), Channels::all()}) {
             const Method how{precision, kernel.kernel, true};
-            EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), how, detail), expected), "")
-                << describe(view) << describe(how, detail);
+            EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), how, channels), expected), "")
+                << describe(view) << describe(how, channels);
           }
         }
       }
@@ -137,19 +137,19 @@ TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
 
 TEST_P(Deep, ShadesAsTheDirectKernelsDo) {
   const View view = scene_view("spiral", 40, 30);
-  const Field direct = iterate(engine(), view, whole(view), method(), Detail::distance);
+  const Field direct = iterate(engine(), view, whole(view), method(), Channels::all());
   for (const Precision precision : deep_precisions) {
-    const Field field = iterate(engine(), view, whole(view), method(precision), Detail::distance);
+    const Field field = iterate(engine(), view, whole(view), method(precision), Channels::all());
     int compared = 0;
     for (std::size_t i = 0; i < field.count.size(); ++i) {
-      const float distance = std::hypot(direct.distance_x[i], direct.distance_y[i]);
+      const float distance = std::hypot(direct[Channel::distance_x][i], direct[Channel::distance_y][i]);
       if (distance < 0.05F) continue;
       ++compared;
-      EXPECT_NEAR(field.count[i] + double{field.fraction[i]}, direct.count[i] + double{direct.fraction[i]},
-                  0.01);
-      EXPECT_LT(
-          std::hypot(field.distance_x[i] - direct.distance_x[i], field.distance_y[i] - direct.distance_y[i]),
-          0.02 * distance);
+      EXPECT_NEAR(field.count[i] + double{field[Channel::fraction][i]},
+                  direct.count[i] + double{direct[Channel::fraction][i]}, 0.01);
+      EXPECT_LT(std::hypot(field[Channel::distance_x][i] - direct[Channel::distance_x][i],
+                           field[Channel::distance_y][i] - direct[Channel::distance_y][i]),
+                0.02 * distance);
     }
     EXPECT_GT(compared, 100);
   }
@@ -167,10 +167,12 @@ TEST_P(Deep, InteriorIsProvedUnderALimitPast32Bits) {
 
 TEST_P(Deep, SlowTheFractionSurvivesCountsPast24Bits) {
   const View view = minibrot_of(scene_view("kf-1e50", 120, 120));
-  const Field field = iterate(engine(), view, whole(view), method(Precision::perturbed), Detail::smooth);
+  const Field field =
+      iterate(engine(), view, whole(view), method(Precision::perturbed), Channels(Channel::fraction));
   std::set<float> fractions;
   for (std::size_t i = 0; i < field.count.size(); ++i) {
-    if (field.count[i] > 1 << 24 && field.count[i] < view.iterations) fractions.insert(field.fraction[i]);
+    if (field.count[i] > 1 << 24 && field.count[i] < view.iterations)
+      fractions.insert(field[Channel::fraction][i]);
   }
   EXPECT_GT(fractions.size(), 5U);
 }
@@ -196,7 +198,7 @@ TEST(GpuDeep, ShortPassesGiveTheSameField) {
   for (const Precision precision : deep_precisions) {
     for (const Kernel kernel : {Kernel::divergent, Kernel::fast}) {
       int launches = 0;
-      const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Detail::distance,
+      const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Channels::all(),
                                             {nullptr, 1e-9, [&] { ++launches; }});
       EXPECT_EQ(first_difference(field, reference_field(view, whole(view), precision)), "");
       EXPECT_GT(launches, 3);
@@ -253,7 +255,7 @@ TEST(AutomaticIterations, LeaveNoFalseBlackAtDepth) {
   Recipe recipe{scene_view("kf-5e113", 40, 30, 1), {}, 1, std::nullopt};
   choose_iterations(recipe, {}, progress);
   const Field field = iterate(shared_engine(Backend::cpu), recipe.view, whole(recipe.view),
-                              {Precision::perturbed}, Detail::counts);
+                              {Precision::perturbed}, Channels());
   EXPECT_EQ(std::count(field.count.begin(), field.count.end(), recipe.view.iterations), 0);
 }
 

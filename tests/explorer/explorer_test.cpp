@@ -70,7 +70,7 @@ TEST_P(Canvases, ChangesInTheMiddleOfAPassLeaveNoTrace) {
     for (int round = 0; round < 30; ++round) {
       work(round % 7);
       pan(round * 7 % 23 - 11, round * 5 % 13 - 6);
-      if (round % 4 == 0) recipe.style.offset += 0.1;
+      if (round % 4 == 0) recipe.style.shading.offset += 0.1;
     }
     work();
     expect_what_render_draws();

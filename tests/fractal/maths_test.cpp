@@ -19,15 +19,15 @@ View turned(View view, double degrees, bool flip) {
 
 class Maths : public EachBackend {
  protected:
-  static Field field_of(const View& view, Detail detail = Detail::distance) {
-    return iterate(engine(), view, whole(view), method(), detail);
+  static Field field_of(const View& view, Channels channels = Channels::all()) {
+    return iterate(engine(), view, whole(view), method(), channels);
   }
 
   static void expect_oracles_counts(const View& view, Precision precision = Precision::f64) {
     SCOPED_TRACE(describe(view));
     constexpr int stride = 17;
     const Patch patch{3, 5, view.width / stride, view.height / stride, stride};
-    const Field field = iterate(engine(), view, patch, method(precision), Detail::counts);
+    const Field field = iterate(engine(), view, patch, method(precision), Channels());
     Oracle oracle(view);
     std::size_t unstable = 0;
     for (int row = 0; row < patch.height; ++row) {
@@ -76,7 +76,7 @@ TEST_P(Maths, TheDiscAtMinusOneIsRoundAtAnyAspectRatio) {
     view.re = Decimal("-1");
     view.zoom = Decimal("2");
     view.rotation = 40;  // so that neither axis runs on into a bulb
-    const Field field = field_of(view, Detail::counts);
+    const Field field = field_of(view, Channels());
     const auto run_from_centre = [&](int right, int down) {
       int steps = 0;
       while (field.count.at((size.height / 2 + steps * down) * size.width + size.width / 2 + steps * right) ==
@@ -107,8 +107,8 @@ TEST_P(Maths, DistanceFromTheTipIsTwiceTheTrueOneInPixels) {
     view.zoom = Decimal(zoom);
     const double spacing = 4 / view.zoom.to_double();
     const Field field = field_of(view);
-    EXPECT_NEAR(field.distance_x[0] * spacing, -0.002, 1e-5);
-    EXPECT_EQ(field.distance_y[0], 0);
+    EXPECT_NEAR(field[Channel::distance_x][0] * spacing, -0.002, 1e-5);
+    EXPECT_EQ(field[Channel::distance_y][0], 0);
   }
 }
 
@@ -118,11 +118,14 @@ TEST_P(Maths, DistancePointsToWhereSmoothCountsFall) {
   view.width = view.height = 3;
   for (const View& each : {view, turned(view, 50, false), turned(view, 0, true), turned(view, 130, true)}) {
     const Field field = field_of(each);
-    const auto smooth = [&](int at) { return static_cast<double>(field.count[at]) + field.fraction[at]; };
+    const auto smooth = [&](int at) {
+      return static_cast<double>(field.count[at]) + field[Channel::fraction][at];
+    };
     const double right = smooth(3) - smooth(5);
     const double up = smooth(7) - smooth(1);
-    const double cosine = (right * field.distance_x[4] + up * field.distance_y[4]) / std::hypot(right, up) /
-                          std::hypot(field.distance_x[4], field.distance_y[4]);
+    const double cosine = (right * field[Channel::distance_x][4] + up * field[Channel::distance_y][4]) /
+                          std::hypot(right, up) /
+                          std::hypot(field[Channel::distance_x][4], field[Channel::distance_y][4]);
     EXPECT_GT(cosine, 0.999) << describe(each);
   }
 }
@@ -132,18 +135,18 @@ TEST_P(Maths, SmoothCountsHaveNoStepBetweenBands) {
   View view = point_view("0.8", "0", 1000);
   view.zoom = Decimal("16000");
   view.width = 4000;
-  const Field field = field_of(view, Detail::smooth);
+  const Field field = field_of(view, Channels(Channel::fraction));
   ASSERT_GT(field.count.front(), field.count.back() + 5);
   for (int x = 1; x < view.width; ++x) {
-    const double fall =
-        static_cast<double>(field.count[x - 1] - field.count[x]) + field.fraction[x - 1] - field.fraction[x];
+    const double fall = static_cast<double>(field.count[x - 1] - field.count[x]) +
+                        field[Channel::fraction][x - 1] - field[Channel::fraction][x];
     ASSERT_THAT(fall, AllOf(testing::Gt(0), testing::Lt(0.05))) << "at " << x;
   }
 }
 
 TEST_P(Maths, InteriorSamplesHaveNoFractionOrDistance) {
   const View view = scene_view("interior", 9, 5, 100);
-  Field expected(view.width, view.height, Detail::distance);
+  Field expected(view.width, view.height, Channels::all());
   expected.count.assign(expected.count.size(), view.iterations);
   EXPECT_EQ(first_difference(field_of(view), expected), "");
 }

@@ -25,7 +25,7 @@ gpu::Device imaginary_device() {
 
 TEST(LaunchBudget, FillsALaunchWithoutOverrunningIt) {
   const gpu::Device device = imaginary_device();
-  const gpu::LaunchBudget budget(device, Precision::f64, Detail::counts);
+  const gpu::LaunchBudget budget(device, Precision::f64, Channels());
   for (const std::uint64_t pixels : {1, 1000, 1'000'000, 4'000'000}) {
     const int steps = budget.steps_for(pixels);
     EXPECT_EQ(steps % deferred_steps, 0);
@@ -37,19 +37,19 @@ TEST(LaunchBudget, FillsALaunchWithoutOverrunningIt) {
 }
 
 TEST(LaunchBudget, GivesDearerStepsLessRoom) {
-  const auto steps = [](Precision precision, Detail detail) {
-    return gpu::LaunchBudget(imaginary_device(), precision, detail).steps_for(1'000'000);
+  const auto steps = [](Precision precision, Channels channels) {
+    return gpu::LaunchBudget(imaginary_device(), precision, channels).steps_for(1'000'000);
   };
-  EXPECT_LT(steps(Precision::f64, Detail::counts), steps(Precision::f32, Detail::counts));
-  EXPECT_LT(steps(Precision::f64, Detail::distance), steps(Precision::f64, Detail::counts));
+  EXPECT_LT(steps(Precision::f64, Channels()), steps(Precision::f32, Channels()));
+  EXPECT_LT(steps(Precision::f64, Channels::all()), steps(Precision::f64, Channels()));
 }
 
 TEST(LaunchBudget, AlwaysMakesProgressAndNeverOverflows) {
   const gpu::Device device = imaginary_device();
-  const gpu::LaunchBudget tiny(device, Precision::f64, Detail::distance, 1e-12);
+  const gpu::LaunchBudget tiny(device, Precision::f64, Channels::all(), 1e-12);
   EXPECT_GE(tiny.steps_for(4'000'000), deferred_steps);
   EXPECT_GE(tiny.pixels_for(limits::iterations), std::uint64_t{warp_size} * device.multiprocessors);
-  EXPECT_GT(gpu::LaunchBudget(device, Precision::f32, Detail::counts, 1e9).steps_for(1), 1'000'000);
+  EXPECT_GT(gpu::LaunchBudget(device, Precision::f32, Channels(), 1e9).steps_for(1), 1'000'000);
 }
 
 TEST(FastPassSteps, ReachAnyLimitExactlyInFewPasses) {
@@ -119,9 +119,8 @@ TEST(SlowGpuBuffers, ExplainAnImpossibleSizeAndRecover) {
               AllOf(HasSubstr("out of memory"), HasSubstr("smaller size")));
   EXPECT_EQ(buffer.size(), 0U);
   const View view = point_view("1", "0", 100);
-  EXPECT_THAT(
-      iterate_in_passes(view, whole(view), {Precision::f64, Kernel::fast, true}, Detail::counts).count,
-      ElementsAre(5U));
+  EXPECT_THAT(iterate_in_passes(view, whole(view), {Precision::f64, Kernel::fast, true}, Channels()).count,
+              ElementsAre(5U));
 }
 
 std::vector<Kernel> cuda_kernels() {
@@ -150,14 +149,14 @@ class Passes : public testing::TestWithParam<Kernel> {
     options.after_launch = [&] { ++launches; };
     for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, whole(view), precision.precision);
-      for (const Detail detail : {Detail::counts, Detail::distance}) {
+      for (const Channels channels : {Channels(), Channels::all()}) {
         for (const bool shortcuts : {false, true}) {
           if (shortcuts && !info(GetParam()).has_shortcuts) continue;
           const Method method{precision.precision, GetParam(), shortcuts, block};
           launches = 0;
-          EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, detail, options), expected),
-                    "")
-              << describe(view) << ' ' << describe(method, detail);
+          EXPECT_EQ(
+              first_difference(iterate_in_passes(view, whole(view), method, channels, options), expected), "")
+              << describe(view) << ' ' << describe(method, channels);
           if (!shortcuts) fewest = std::min(fewest, launches);
         }
       }
@@ -167,12 +166,12 @@ class Passes : public testing::TestWithParam<Kernel> {
 
   // Cancels work that would take minutes after `launches` launches, and returns the time of each.
   static std::vector<double> time_until_cancelled(gpu::PassRunner& runner, const gpu::Stream& stream,
-                                                  int side, Precision precision, Detail detail,
+                                                  int side, Precision precision, Channels channels,
                                                   std::size_t launches, gpu::PassOptions options = {}) {
     const View view = scene_view("interior", side, side, 100'000'000);
     const Grid grid = make_grid(view, precision);
     gpu::DeviceField storage;
-    const FieldSpan field = storage.resize(whole(view), detail);
+    const FieldSpan field = storage.resize(whole(view), channels);
     Progress progress;
     std::vector<gpu::Event> marks(1);
     options.after_launch = [&] {
@@ -212,7 +211,7 @@ TEST_P(Passes, GiveTheSameFieldInAnyBlockShape) {
 TEST_P(Passes, StopAtTheNextLaunchWhenCancelled) {
   const gpu::Stream stream;
   gpu::PassRunner runner(gpu_device(), stream);
-  EXPECT_EQ(time_until_cancelled(runner, stream, 16, Precision::f64, Detail::counts, 3,
+  EXPECT_EQ(time_until_cancelled(runner, stream, 16, Precision::f64, Channels(), 3,
                                  {nullptr, shortest_launches, {}})
                 .size(),
             3U);
@@ -223,7 +222,7 @@ INSTANTIATE_TEST_SUITE_P(Gpu, SlowPasses, testing::ValuesIn(cuda_kernels()), ker
 
 TEST_P(SlowPasses, GiveTheSameFieldInBands) {
   // A band is never less than fills the GPU; this is a little over two of them.
-  const gpu::LaunchBudget budget(gpu_device(), Precision::f64, Detail::counts, shortest_launches);
+  const gpu::LaunchBudget budget(gpu_device(), Precision::f64, Channels(), shortest_launches);
   constexpr int width = 501;
   const int height = static_cast<int>(2 * budget.pixels_for(limits::iterations) / width) + 7;
   EXPECT_GE(expect_same_as_scalar(scene_view("home", width, height, 50), {nullptr, shortest_launches, {}}),
@@ -238,11 +237,11 @@ TEST_P(SlowPasses, NeverLastLongEnoughForAWatchdog) {
   const std::size_t launches = GetParam() == Kernel::fast ? 14 : 3;
   for (const int side : {8, 2048}) {
     for (const PrecisionInfo& precision : direct_precisions()) {
-      for (const Detail detail : {Detail::counts, Detail::distance}) {
-        time_until_cancelled(runner, stream, side, precision.precision, detail, 2);  // loads and allocates
-        EXPECT_THAT(time_until_cancelled(runner, stream, side, precision.precision, detail, launches),
+      for (const Channels channels : {Channels(), Channels::all()}) {
+        time_until_cancelled(runner, stream, side, precision.precision, channels, 2);  // loads and allocates
+        EXPECT_THAT(time_until_cancelled(runner, stream, side, precision.precision, channels, launches),
                     testing::Each(testing::Lt(50.0)))
-            << side << " a side, " << describe({precision.precision, GetParam(), false}, detail);
+            << side << " a side, " << describe({precision.precision, GetParam(), false}, channels);
       }
     }
   }

@@ -102,7 +102,7 @@ TEST_P(Posters, StripsEqualTheWholePictureAtAnyDepth) {
         first_difference(read_png(folder / "a.png"), render_image(recipe, plan.method, engine(), progress)),
         IsEmpty());
     EXPECT_EQ(read_npy(folder / "a.npy").values,
-              render_field(view, plan.method, Detail::counts, engine(), progress).count);
+              render_field(view, plan.method, Channels(), engine(), progress).count);
     EXPECT_EQ(load_place(folder / "a.png").recipe, recipe);
   }
 }

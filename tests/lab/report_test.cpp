@@ -10,7 +10,7 @@ namespace {
 using namespace lab;
 
 TEST(Heatmap, IsHotOnlyWhereLanesIdle) {
-  Field field(64, 1, Detail::counts);
+  Field field(64, 1);
   std::fill(field.count.begin(), field.count.end(), 1000);
   std::fill_n(&field.count[1], 31, 1);
   Image picture(64, 1);

@@ -44,24 +44,24 @@ class Kernels : public testing::TestWithParam<Variant> {
     return {{precision, GetParam().kernel, false}, {precision, GetParam().kernel, true}};
   }
 
-  static Field run(const View& view, const Patch& patch, const Method& method, Detail detail) {
+  static Field run(const View& view, const Patch& patch, const Method& method, Channels channels) {
 #if WARPBROT_HAS_CUDA
-    if (info(method.kernel).backend == Backend::cuda) return iterate_in_passes(view, patch, method, detail);
+    if (info(method.kernel).backend == Backend::cuda) return iterate_in_passes(view, patch, method, channels);
 #endif
     const ScopedSimdTarget target(GetParam().simd_target);
     cpu::CpuEngine engine(1);  // a new one, whose scratch memory holds no earlier answer
-    return iterate(engine, view, patch, method, detail);
+    return iterate(engine, view, patch, method, channels);
   }
 
   static void expect_same_as_scalar(const View& view, const Patch& patch,
-                                    const std::vector<Detail>& details = {Detail::counts, Detail::smooth,
-                                                                          Detail::distance}) {
+                                    const std::vector<Channels>& channel_sets = {
+                                        Channels(), Channels(Channel::fraction), Channels::all()}) {
     for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, patch, precision.precision);
       for (const Method& method : methods(precision.precision)) {
-        for (const Detail detail : details) {
-          ASSERT_EQ(first_difference(run(view, patch, method, detail), expected), "")
-              << describe(view) << ' ' << describe(method, detail);
+        for (const Channels channels : channel_sets) {
+          ASSERT_EQ(first_difference(run(view, patch, method, channels), expected), "")
+              << describe(view) << ' ' << describe(method, channels);
         }
       }
     }
@@ -74,8 +74,8 @@ class Kernels : public testing::TestWithParam<Variant> {
   static void expect_count(const View& view, std::uint64_t count) {
     for (const PrecisionInfo& precision : direct_precisions()) {
       for (const Method& method : methods(precision.precision)) {
-        EXPECT_EQ(run(view, whole(view), method, Detail::counts).count.front(), count)
-            << describe(view) << ' ' << describe(method, Detail::counts);
+        EXPECT_EQ(run(view, whole(view), method, Channels()).count.front(), count)
+            << describe(view) << ' ' << describe(method, Channels());
       }
     }
   }
@@ -146,20 +146,17 @@ TEST_P(Kernels, GiveAPatchTheSamplesThatItHasInTheWhole) {
   View view = scene_view("home", 101, 67, 100);
   view.rotation = 20;
   for (const PrecisionInfo& precision : direct_precisions()) {
-    const Field all = reference_field(view, whole(view), precision.precision);
+    Field all = reference_field(view, whole(view), precision.precision);
     for (const Patch& patch : {Patch{37, 11, 35, 9}, {100, 66, 1, 1}, {2, 1, 33, 22, 3}, {5, 0, 6, 4, 17}}) {
-      Field expected(patch.width, patch.height, Detail::distance);
+      Field expected(patch.width, patch.height, Channels::all());
       for (std::size_t i = 0; i < patch.size(); ++i) {
         const std::size_t at = (patch.y + i / patch.width * patch.stride) * view.width + patch.x +
                                i % patch.width * patch.stride;
-        expected.count[i] = all.count[at];
-        expected.fraction[i] = all.fraction[at];
-        expected.distance_x[i] = all.distance_x[at];
-        expected.distance_y[i] = all.distance_y[at];
+        expected.span().write(i, all.span().read(at));
       }
       for (const Method& method : methods(precision.precision)) {
-        EXPECT_EQ(first_difference(run(view, patch, method, Detail::distance), expected), "")
-            << "stride " << patch.stride << ' ' << describe(method, Detail::distance);
+        EXPECT_EQ(first_difference(run(view, patch, method, Channels::all()), expected), "")
+            << "stride " << patch.stride << ' ' << describe(method, Channels::all());
       }
     }
   }
@@ -225,7 +222,7 @@ TEST_P(SlowKernels, MatchAtAMillionPixels) {
     expect_same_as_scalar(scene_view("home", 1001, 999, 500));
   } else {
     const View view = scene_view("home", 1001, 999, 9);
-    expect_same_as_scalar(view, whole(view), {Detail::distance});
+    expect_same_as_scalar(view, whole(view), {Channels::all()});
   }
 }
 
@@ -251,7 +248,7 @@ TEST_P(Engines, CountPast32BitsWithShortcuts) {
   for (const char* re : {"-0.1", "-1", "-1.755"}) {  // the cardioid, the disc, and a cycle of three
     const View view = point_view(re, "0", limit);
     for (const PrecisionInfo& precision : direct_precisions()) {
-      EXPECT_THAT(iterate(engine(), view, whole(view), method(precision.precision), Detail::distance).count,
+      EXPECT_THAT(iterate(engine(), view, whole(view), method(precision.precision), Channels::all()).count,
                   ElementsAre(limit));
     }
   }
@@ -261,7 +258,7 @@ TEST_P(Engines, TakeStripsLongerThanATile) {
   for (const Size size : {Size{32771, 2}, {2, 32771}}) {
     View view = scene_view("home", size.width, size.height, 20);
     if (size.width > size.height) view.zoom = Decimal("20000");
-    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), method(), Detail::distance),
+    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), method(), Channels::all()),
                                reference_field(view, whole(view), Precision::f64)),
               "");
   }
@@ -287,13 +284,13 @@ TEST_P(Engines, StopWhenCancelledAndWorkAfterwards) {
     progress.cancel();
     const Method plain{Precision::f64, kernel.kernel, false};
     if (kernel.backend == Backend::cpu) {
-      EXPECT_THROW(render_field(endless, plain, Detail::counts, engine(), progress), Cancelled);
+      EXPECT_THROW(render_field(endless, plain, Channels(), engine(), progress), Cancelled);
     } else {  // the GPU finishes a launch first, which would take long under a sanitizer
-      EXPECT_THROW(render_field(scene_view("home", 40, 30), plain, Detail::counts, engine(), progress),
+      EXPECT_THROW(render_field(scene_view("home", 40, 30), plain, Channels(), engine(), progress),
                    Cancelled);
     }
     const View view = scene_view("home", 33, 7);
-    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), plain, Detail::distance),
+    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), plain, Channels::all()),
                                reference_field(view, whole(view), Precision::f64)),
               "");
   }
@@ -302,7 +299,7 @@ TEST_P(Engines, StopWhenCancelledAndWorkAfterwards) {
 TEST_P(Engines, RefuseTheOtherBackEndsKernels) {
   const View view = scene_view("home", 4, 4);
   const Method foreign{Precision::f64, GetParam() == Backend::cpu ? Kernel::fast : Kernel::simd, true};
-  EXPECT_THROW(iterate(engine(), view, whole(view), foreign, Detail::counts), Error);
+  EXPECT_THROW(iterate(engine(), view, whole(view), foreign, Channels()), Error);
 }
 
 }  // namespace

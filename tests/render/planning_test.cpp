@@ -61,7 +61,7 @@ TEST(AutomaticIterations, LeaveAlmostNothingThatWouldEscapeLater) {
     View view = scene_view(scene, 60, 40, 1);
     const std::uint64_t limit = automatic_limit(view, 2);
     view.iterations = 10 * limit;
-    const Field field = iterate(shared_engine(Backend::cpu), view, whole(view), {}, Detail::counts);
+    const Field field = iterate(shared_engine(Backend::cpu), view, whole(view), {}, Channels());
     const auto escaping_from = [&](std::uint64_t first) {
       return std::count_if(field.count.begin(), field.count.end(),
                            [&](std::uint64_t count) { return count >= first && count < view.iterations; });

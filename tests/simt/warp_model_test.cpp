@@ -12,7 +12,7 @@ using namespace simt;
 using Work = std::vector<std::uint64_t>;
 
 Field field_of(int width, int height, std::uint64_t count) {
-  Field field(width, height, Detail::counts);
+  Field field(width, height);
   std::fill(field.count.begin(), field.count.end(), count);
   return field;
 }

@@ -25,8 +25,8 @@ namespace {
 constexpr unsigned char poison = 0xff;
 
 template <typename T>
-std::string array_difference(const char* name, const std::vector<T>& actual, const std::vector<T>& expected,
-                             std::size_t width, std::size_t per_pixel = 1) {
+std::string array_difference(std::string_view name, const std::vector<T>& actual,
+                             const std::vector<T>& expected, std::size_t width, std::size_t per_pixel = 1) {
   if (actual.empty()) return {};
   if (actual.size() != expected.size()) return fmt::format("{} has the wrong size", name);
   const T* const got = actual.data();
@@ -108,15 +108,17 @@ std::string describe(const View& view) {
       view.escape_radius, view.rotation, view.flip ? " --flip" : "");
 }
 
-std::string describe(const Method& method, Detail detail) {
-  constexpr std::array<const char*, 3> details{"counts", "smooth", "distance"};
+std::string describe(const Method& method, Channels channels) {
+  std::string names = "count";
+  for (int i = 0; i < channel_count; ++i) {
+    if (channels.has(i)) names += fmt::format(", {}", channel_names[i]);
+  }
   return fmt::format("--kernel {} --precision {}{} ({})", info(method.kernel).name,
-                     info(method.precision).name, method.shortcuts ? "" : " --no-shortcuts",
-                     details.at(static_cast<std::size_t>(detail)));
+                     info(method.precision).name, method.shortcuts ? "" : " --no-shortcuts", names);
 }
 
-Field iterate(Engine& engine, const View& view, const Patch& patch, const Method& method, Detail detail) {
-  Field field(patch.width, patch.height, detail);
+Field iterate(Engine& engine, const View& view, const Patch& patch, const Method& method, Channels channels) {
+  Field field(patch.width, patch.height, channels);
   for_each_array(field.span(), field.span(), [&](const auto* /*same*/, auto* array) {
     std::memset(array, poison, patch.size() * sizeof *array);
   });
@@ -129,16 +131,16 @@ Field iterate(Engine& engine, const View& view, const Patch& patch, const Method
 
 Field reference_field(const View& view, const Patch& patch, Precision precision) {
   return iterate(shared_engine(Backend::cpu), view, patch, {precision, Kernel::scalar, false},
-                 Detail::distance);
+                 Channels::all());
 }
 
 #if WARPBROT_HAS_CUDA
-Field iterate_in_passes(const View& view, const Patch& patch, const Method& method, Detail detail,
+Field iterate_in_passes(const View& view, const Patch& patch, const Method& method, Channels channels,
                         const gpu::PassOptions& options) {
   static const gpu::Stream stream;
   static gpu::PassRunner runner(gpu_device(), stream);
   static gpu::DeviceField storage;
-  const FieldSpan on_device = storage.resize(patch, detail);
+  const FieldSpan on_device = storage.resize(patch, channels);
   for_each_array(on_device, on_device, [&](const auto* /*same*/, auto* array) {
     gpu::fill_bytes(array, patch.size(), poison, stream);
   });
@@ -146,7 +148,7 @@ Field iterate_in_passes(const View& view, const Patch& patch, const Method& meth
   runner.iterate(method, GridMaker(view, method.precision, progress).grid(view), patch, on_device, progress,
                  options);
 
-  Field field(patch.width, patch.height, detail);
+  Field field(patch.width, patch.height, channels);
   for_each_array(on_device, field.span(),
                  [&](const auto* from, auto* to) { gpu::copy(from, to, patch.size(), stream); });
   stream.wait();
@@ -156,10 +158,10 @@ Field iterate_in_passes(const View& view, const Patch& patch, const Method& meth
 
 std::string first_difference(const Field& actual, const Field& expected) {
   if (actual.width != expected.width || actual.height != expected.height) return "the sizes differ";
-  return array_difference("count", actual.count, expected.count, actual.width) +
-         array_difference("fraction", actual.fraction, expected.fraction, actual.width) +
-         array_difference("distance_x", actual.distance_x, expected.distance_x, actual.width) +
-         array_difference("distance_y", actual.distance_y, expected.distance_y, actual.width);
+  std::string difference = array_difference("count", actual.count, expected.count, actual.width);
+  for (int i = 0; i < channel_count; ++i)
+    difference += array_difference(channel_names[i], actual.values[i], expected.values[i], actual.width);
+  return difference;
 }
 
 std::string first_difference(const Image& actual, const Image& expected) {

@@ -48,16 +48,16 @@ View scene_view(std::string_view name, int width, int height, std::uint64_t iter
 View point_view(std::string_view re, std::string_view im, std::uint64_t iterations);
 // As command-line flags, so that a failure can be repeated by hand.
 std::string describe(const View& view);
-std::string describe(const Method& method, Detail detail);
+std::string describe(const Method& method, Channels channels);
 
 // The output is poisoned first, so a sample that is not written equals nothing.
-Field iterate(Engine& engine, const View& view, const Patch& patch, const Method& method, Detail detail);
-// What every kernel must give: `scalar`'s field, in full detail.
+Field iterate(Engine& engine, const View& view, const Patch& patch, const Method& method, Channels channels);
+// What every kernel must give: `scalar`'s field, with every channel.
 Field reference_field(const View& view, const Patch& patch, Precision precision);
 
 #if WARPBROT_HAS_CUDA
 // Poisons the device's memory too, where an engine would keep the last job's results.
-Field iterate_in_passes(const View& view, const Patch& patch, const Method& method, Detail detail,
+Field iterate_in_passes(const View& view, const Patch& patch, const Method& method, Channels channels,
                         const gpu::PassOptions& options = {});
 #endif
 

@@ -24,7 +24,7 @@ std::string render_command_for(const Recipe& recipe) {
   if (recipe.style.palette != Style().palette)
     command += fmt::format(" --palette '{}'", palette_text(recipe.style.palette));
   for (const StyleSetting& setting : style_settings)
-    unless_usual(setting.name, recipe.style.*setting.member, Style().*setting.member);
+    unless_usual(setting.name, recipe.style.shading.*setting.member, Style().shading.*setting.member);
   return command + " -o view.png";
 }
 

@@ -54,7 +54,7 @@ Style read_style(const Json& json) {
     style.palette.keys.push_back(parse_colour(key.is_string() ? key.get<std::string>() : key.dump()));
   if (style.palette.keys.empty()) throw InputError("its palette has no colours");
   for (const StyleSetting& setting : style_settings) {
-    style.*setting.member =
+    style.shading.*setting.member =
         parse_real(number_at(json, key_of(setting)), key_of(setting), setting.low, setting.high);
   }
   return style;
@@ -86,7 +86,8 @@ std::string recipe_to_text(const Recipe& recipe) {
             {"palette", recipe.style.palette.name},
             {"colours", Json::array()}};
   for (const std::uint32_t key : recipe.style.palette.keys) json["colours"].push_back(colour_text(key));
-  for (const StyleSetting& setting : style_settings) json[key_of(setting)] = recipe.style.*setting.member;
+  for (const StyleSetting& setting : style_settings)
+    json[key_of(setting)] = recipe.style.shading.*setting.member;
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 

@@ -31,11 +31,7 @@ Recipe fixture_recipe() {
                .escape_radius = 100},
       .style = {.palette = {"ember",
                             {0xffe9a8, 0xffa62b, 0xe0431b, 0x962028, 0x541832, 0x8a2444, 0xc8452c, 0xf79d4a}},
-                .density = 1.5,
-                .offset = 0.25,
-                .edges = 2,
-                .light = 0.4,
-                .light_angle = 60},
+                .shading = {.density = 1.5, .offset = 0.25, .edges = 2, .light = 0.4, .light_angle = 60}},
       .samples = 3,
       .precision = Precision::f32};
 }
@@ -98,7 +94,7 @@ TEST_F(Png, CarriesItsRecipeExactly) {
   extreme.view.zoom = Decimal("1e1000000");
   extreme.view.iterations = limits::iterations;
   extreme.view.rotation = 0.1 + 0.2;
-  extreme.style.density = 1e-6;
+  extreme.style.shading.density = 1e-6;
   extreme.style.palette = {"caf\u00e9 \"noir\"", {0x000001}};
   for (const Recipe& each : {Recipe(), recipe, extreme})
     EXPECT_TRUE(open(encode_png(Image(2, 2), png_texts_for(each))) == each)

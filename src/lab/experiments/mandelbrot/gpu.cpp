@@ -16,7 +16,7 @@ struct DeviceOrder {
 
   DeviceOrder(const GpuRow& row, int width, const gpu::Stream& stream) {
     with_number_type(row.method.precision, [&]<typename T>(T /*zero*/) {
-      std::vector<kernels::Survivor<T, false>> pixels;
+      std::vector<kernels::Survivor<T, Untracked>> pixels;
       pixels.reserve(row.order.size());
       for (const std::uint32_t pixel : row.order) {
         pixels.push_back(
@@ -39,7 +39,7 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
   const Patch patch{0, 0, subject.counts.width, subject.counts.height};
   gpu::PassRunner runner(*lab.device, bench.stream());
   gpu::DeviceField storage;
-  const FieldSpan field = storage.resize(patch, Detail::counts);
+  const FieldSpan field = storage.resize(patch, Channels());
   std::list<DeviceOrder> orders;
   const double ceiling = lab.options.once ? 0 : bench.ceiling(subject.precision);
   if (!lab.options.once) lab.report.machine.set("gpu_fma_per_s", ceiling);

@@ -38,7 +38,7 @@ Subject make_subject(Lab& lab, const Recipe& recipe) {
   const GridMaker grid_maker(view, precision, lab.progress);
   Subject subject{
       precision, grid_maker, grid_maker.grid(view),
-      render_field(view, {precision, Kernel::simd, true}, Detail::counts, lab.cpu, lab.progress, grid_maker)};
+      render_field(view, {precision, Kernel::simd, true}, Channels(), lab.cpu, lab.progress, grid_maker)};
   subject.most_steps = view.iterations;
   if (is_perturbed(precision)) {
     subject.moves =
