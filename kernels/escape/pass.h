@@ -64,7 +64,7 @@ struct Pass {
   int multiprocessors;
   StepTally* tally;  // if set, the instrumented build runs; counts only
   cudaStream_t stream;
-  DeepPointers tables = {};  // in device memory, for a perturbed view
+  ForAnyDeepType<TableSpans> tables = {};  // in device memory, for a perturbed view
 };
 
 cudaError_t launch_divergent(const Pass& pass);

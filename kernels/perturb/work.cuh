@@ -24,7 +24,7 @@ class DeepWork {
   StepTally* tally;
 
   explicit DeepWork(const Pass& pass)
-      : maths(pass.grid, pass.patch, pass.tables, pass.method.shortcuts),
+      : maths(pass.grid, pass.patch, std::get<TableSpans<N>>(pass.tables), pass.method.shortcuts),
         tally(pass.tally),
         moves_(pass.steps),
         counts_moves_(pass.method.counts_moves),

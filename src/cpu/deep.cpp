@@ -28,7 +28,8 @@ constexpr unsigned moves_between_checks = 1 << 12;
 
 template <typename Maths>
 void one_at_a_time(const Chunk& chunk) {
-  const Maths maths(chunk.grid, chunk.patch, chunk.grid.tables->pointers(), chunk.method.shortcuts);
+  const Maths maths(chunk.grid, chunk.patch, chunk.grid.tables->spans<typename Maths::Number>(),
+                    chunk.method.shortcuts);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column) {
       DeepPixel<Maths> pixel;
@@ -52,7 +53,8 @@ class Packet {
 
   explicit Packet(const Chunk& chunk)
       : chunk_(chunk),
-        maths_(chunk.grid, chunk.patch, chunk.grid.tables->pointers(), chunk.method.shortcuts) {}
+        maths_(chunk.grid, chunk.patch, chunk.grid.tables->spans<typename Maths::Number>(),
+               chunk.method.shortcuts) {}
 
   void run(const Tile& tile) {
     Lanes* now = &buffers_[0];

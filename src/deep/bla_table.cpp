@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <map>
 
 #include "base/tiling.h"
@@ -50,28 +49,23 @@ class Builder {
         blocks_ == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(blocks_ - 1))) + 1;
   }
 
-  DeepTables build() && {
-    tables_.orbit.resize(orbit_.size() * sizeof(N));
-    for (std::size_t m = 0; m < orbit_.size(); ++m) store(tables_.orbit, m, narrowed_to<N>(orbit_[m]));
+  Tables<N> build() && {
+    tables_.orbit.resize(orbit_.size());
+    for (std::size_t m = 0; m < orbit_.size(); ++m) tables_.orbit[m] = narrowed_to<N>(orbit_[m]);
     if (!ties_.empty()) store_excess();
     tables_.radii.resize(first_bla_of(blocks_, tables_.levels));
-    tables_.blas.resize(tables_.radii.size() * sizeof(Bla<N>));
+    tables_.blas.resize(tables_.radii.size());
     if (blocks_ > 0) run_from(0, tables_.levels - 1);
     return std::move(tables_);
   }
 
  private:
-  template <typename Value>
-  static void store(std::vector<std::byte>& bytes, std::size_t index, const Value& value) {
-    std::memcpy(&bytes[index * sizeof value], &value, sizeof value);
-  }
-
   void store_excess() {
     tables_.excess.resize(tables_.orbit.size());
     for (int m = 0; m <= tables_.length; ++m) {
       const double length = unscaled(length_of(orbit_[m])).re;
       const FloatExp64 rounded{length * length - terms_.escape_radius * terms_.escape_radius, 0, 0};
-      store(tables_.excess, m, narrowed_to<N>(ties_.contains(m) ? ties_.at(m) : rounded));
+      tables_.excess[m] = narrowed_to<N>(ties_.contains(m) ? ties_.at(m) : rounded);
     }
   }
 
@@ -104,7 +98,7 @@ class Builder {
     const bool fits =
         !std::is_same_v<N, Complex<double>> || std::max(run.a.exponent, run.b.exponent) < largest_exponent;
     if (!fits) run.radius = floatexp_zero;
-    store(tables_.blas, index, Bla<N>{narrowed_to<N>(run.a), narrowed_to<N>(run.b)});
+    tables_.blas[index] = Bla<N>{narrowed_to<N>(run.a), narrowed_to<N>(run.b)};
     // A key sees only the larger part of dz, which can be 0.71 of its length.
     tables_.radii[index] = run.radius.re > 0
                                ? size_key(narrowed_to<N>({0.7 * run.radius.re, 0, run.radius.exponent}))
@@ -118,7 +112,7 @@ class Builder {
   const TableTerms& terms_;
   const Progress& progress_;
   int blocks_;
-  DeepTables tables_;
+  Tables<N> tables_;
 };
 
 }  // namespace
@@ -136,7 +130,7 @@ TableTerms table_terms(const Reference& reference, const View& view, Precision p
 
 DeepTables make_tables(const Reference& reference, const TableTerms& terms, const Progress& progress) {
   return with_deep_type(terms.precision, [&]<typename N>(N /*zero*/) {
-    return Builder<N>(reference, terms, progress).build();
+    return DeepTables{Builder<N>(reference, terms, progress).build()};
   });
 }
 

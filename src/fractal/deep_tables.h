@@ -1,10 +1,10 @@
 // What perturbed kernels look up: the reference orbit, and the BLAs along it.
 #pragma once
 
-#include <cstddef>
+#include <variant>
 #include <vector>
 
-#include "numbers/portable.h"
+#include "numbers/floatexp.h"
 
 namespace warpbrot {
 
@@ -33,27 +33,43 @@ WARPBROT_SHARED int first_bla_of(int block, int levels) {
   return block == 0 ? 0 : levels + 2 * (block - 1) - bits_set(block - 1);
 }
 
-// In the memory of whoever iterates, and in the number type of one precision.
-struct DeepPointers {
-  const void* orbit;   // Z_0 to Z_length
-  const void* excess;  // |Z|^2 - R^2 for each; null unless some Z is all but on the escape radius
-  const void* blas;
+// Borrowed tables, in the memory of whoever iterates.
+template <typename N>
+struct TableSpans {
+  const N* orbit;   // Z_0 to Z_length
+  const N* excess;  // |Z|^2 - R^2 for each; null unless some Z is all but on the escape radius
+  const Bla<N>* blas;
   const int* radii;  // for each BLA, the size_key() that dz must be below
   int length;
   int levels;
 };
 
-struct DeepTables {
-  std::vector<std::byte> orbit;
-  std::vector<std::byte> excess;
-  std::vector<std::byte> blas;
+template <typename N>
+struct Tables {
+  std::vector<N> orbit;
+  std::vector<N> excess;
+  std::vector<Bla<N>> blas;
   std::vector<int> radii;
   int length = 0;
   int levels = 0;
 
-  [[nodiscard]] DeepPointers pointers() const {
+  [[nodiscard]] TableSpans<N> spans() const {
     return {orbit.data(), excess.empty() ? nullptr : excess.data(), blas.data(), radii.data(), length,
             levels};
+  }
+};
+
+// `Of` for the complex type of any one perturbed precision.
+template <template <typename> class Of>
+using ForAnyDeepType = std::variant<Of<Complex<double>>, Of<FloatExp<double>>, Of<FloatExp<FloatPair>>>;
+
+struct DeepTables {
+  ForAnyDeepType<Tables> typed;
+
+  // Throws if they were made for another precision.
+  template <typename N>
+  [[nodiscard]] TableSpans<N> spans() const {
+    return std::get<Tables<N>>(typed).spans();
   }
 };
 

@@ -31,11 +31,11 @@ class Perturbation {
   using Tracked = typename Tracker::template State<N>;
   using State = Offset<N, Tracker>;
 
-  Perturbation(const Grid& grid, const Patch& patch, const DeepPointers& tables, bool shortcuts)
+  Perturbation(const Grid& grid, const Patch& patch, const TableSpans<N>& tables, bool shortcuts)
       : points(grid, patch),
-        orbit_(static_cast<const N*>(tables.orbit)),
-        excess_(static_cast<const N*>(tables.excess)),
-        blas_(static_cast<const Bla<N>*>(tables.blas)),
+        orbit_(tables.orbit),
+        excess_(tables.excess),
+        blas_(tables.blas),
         radii_(tables.radii),
         length_(tables.length),
         levels_(tables.levels),

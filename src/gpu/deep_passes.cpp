@@ -1,31 +1,10 @@
 // The passes of a perturbed view. A pixel's moves cannot be known beforehand, so the host looks after each
 // pass.
-#include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "gpu/pass_runner.h"
 
 namespace warpbrot::gpu {
-
-DeepPointers DeviceTables::of(const std::shared_ptr<const DeepTables>& tables, const Stream& stream) {
-  if (uploaded_ != tables) {
-    uploaded_.reset();
-    const auto upload = [&](const auto& from, auto& to) {
-      // Tables grow a little from one view to the next, and allocating stalls the GPU.
-      to.reserve(std::bit_ceil(from.size() + 1));
-      copy(from.data(), to.data(), from.size(), stream);
-    };
-    upload(tables->orbit, orbit_);
-    upload(tables->excess, excess_);
-    upload(tables->blas, blas_);
-    upload(tables->radii, radii_);
-    uploaded_ = tables;
-  }
-  return {orbit_.data(),  tables->excess.empty() ? nullptr : excess_.data(),
-          blas_.data(),   radii_.data(),
-          tables->length, tables->levels};
-}
 
 void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                                  const PassOptions& options) {

@@ -6,6 +6,7 @@
 
 #include "gpu/buffer.h"
 #include "gpu/device.h"
+#include "gpu/device_tables.h"
 #include "gpu/schedule.h"
 #include "kernels/escape/pass.h"
 
@@ -19,19 +20,6 @@ struct PassOptions {
   // The patch's pixels as a queue, to be taken in that order, and its length. Both in device memory.
   void* order = nullptr;
   const unsigned* order_length = nullptr;
-};
-
-// A perturbed view's tables in device memory, uploaded when they change.
-class DeviceTables {
- public:
-  DeepPointers of(const std::shared_ptr<const DeepTables>& tables, const Stream& stream);
-
- private:
-  std::shared_ptr<const DeepTables> uploaded_;
-  DeviceBuffer<std::byte> orbit_;
-  DeviceBuffer<std::byte> excess_;
-  DeviceBuffer<std::byte> blas_;
-  DeviceBuffer<int> radii_;
 };
 
 class PassRunner {
