@@ -31,7 +31,7 @@ set_source_files_properties(io/images/png_reader.cpp io/images/png_writer.cpp PR
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep
-  SOURCES big_orbit.cpp bla_table.cpp grid_maker.cpp minibrot.cpp reference.cpp
+  SOURCES big_orbit.cpp bla_table.cpp ending_rules.cpp grid_maker.cpp minibrot.cpp orbit_source.cpp reference.cpp
   USES warpbrot_model)
 
 warpbrot_layer(cpu

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 #include "base/tiling.h"
 
@@ -108,7 +107,7 @@ class Builder {
 
   Formula formula_;
   const std::vector<FloatExp64>& orbit_;
-  const std::map<int, FloatExp64>& ties_;
+  const EscapeTies& ties_;
   const TableTerms& terms_;
   const Progress& progress_;
   int blocks_;

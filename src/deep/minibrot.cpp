@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "deep/reference.h"
+#include "deep/ending_rules.h"
+#include "model/geometry.h"
 
 namespace warpbrot::deep {
 namespace {

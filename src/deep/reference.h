@@ -1,29 +1,17 @@
 // The one orbit of a deep view that is computed in full precision.
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "base/progress.h"
-#include "deep/big_orbit.h"
+#include "deep/ending_rules.h"
+#include "deep/orbit_source.h"
 #include "model/geometry.h"
 
 namespace warpbrot::deep {
 
-// log2 of the distance from the centre that holds all of a view's samples.
-double log2_view_radius(const View& view);
-
 class Reference {
  public:
-  // Pixels that outlast the orbit start it again, so it may end wherever that loses them nothing.
-  enum class Ending {
-    escaped,
-    period,      // it comes so near 0 that a nucleus lies within the view
-    far_period,  // it circles a minibrot outside the view, many times
-    attracted,   // it has all but settled into a cycle
-    limit
-  };
-
   // At the view's centre. Starts a count of its own in `progress`.
   Reference(const View& view, Progress& progress);
 
@@ -35,9 +23,8 @@ class Reference {
   // Z_0 to Z_length().
   [[nodiscard]] const std::vector<FloatExp64>& orbit() const { return orbit_; }
   [[nodiscard]] int length() const { return static_cast<int>(orbit_.size()) - 1; }
-  [[nodiscard]] Ending ending() const { return ending_; }
-  // |Z_m|^2 - R^2, where the two are so close that rounding would hide which is larger.
-  [[nodiscard]] const std::map<int, FloatExp64>& ties() const { return ties_; }
+  [[nodiscard]] Ending ending() const { return end_.why; }
+  [[nodiscard]] const EscapeTies& ties() const { return ties_; }
 
   // The view's centre, less this orbit's c.
   [[nodiscard]] BigComplex offset_of(const View& view) const;
@@ -49,7 +36,7 @@ class Reference {
   [[nodiscard]] bool serves(const View& view) const;
 
  private:
-  // Takes Z_n from `next(n)` until the orbit may end.
+  // Takes Z_n from `next(n)` until the rules end the orbit.
   template <typename Next>
   void follow(const View& view, std::uint64_t most_steps, Next next);
 
@@ -57,9 +44,8 @@ class Reference {
   BigComplex centre_;
   std::vector<FloatExp64> orbit_;
   double escape_radius_;
-  std::map<int, FloatExp64> ties_;
-  Ending ending_ = Ending::limit;
-  double log2_to_nucleus_ = -exponent_limit;
+  EscapeTies ties_;
+  OrbitEnd end_;
 };
 
 }  // namespace warpbrot::deep

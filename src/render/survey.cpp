@@ -63,7 +63,7 @@ std::uint64_t automatic_iterations(View view, const Method& method, Engine& engi
   const auto patience = [&]() -> std::uint64_t {
     const auto& reference = grid_maker.reference();
     if (!reference) return 1 << 24;
-    if (reference->ending() == deep::Reference::Ending::limit) return 1 << 25;
+    if (reference->ending() == deep::Ending::limit) return 1 << 25;
     return std::max<std::uint64_t>(1 << 24, std::uint64_t{1 << 14} * reference->length());
   };
   view.iterations = growth * least;

@@ -107,7 +107,7 @@ TEST_P(Deep, SlowTheCuspOfAMinibrotUsesItsPeriod) {
   view.width = 80;
   Progress progress;
   const deep::Reference reference(view, progress);
-  EXPECT_EQ(reference.ending(), deep::Reference::Ending::far_period);
+  EXPECT_EQ(reference.ending(), deep::Ending::far_period);
   EXPECT_EQ(reference.length(), 3);
   expect_exact(view, 79);
 }
@@ -217,6 +217,21 @@ TEST(Reference, StopsAtItsPeriodAndIsReusedNearby) {
   view.re = Decimal("-1.7548776662466927");
   EXPECT_NE(GridMaker(view, Precision::perturbed, progress, first).reference(), first.reference());
   EXPECT_LT(deep::Reference(at("-0.1", "0.1", "1e30", 1'000'000'000'000), progress).length(), 1000);
+}
+
+TEST(EndingRules, JudgeValuesFromAnySource) {
+  // The orbit of -1 is -1, 0, -1, ..., and that of 1 is 1, 2, 5, 26, 677.
+  const auto end_of = [](const char* c, const std::vector<double>& values) {
+    deep::EndingRules rules(at(c, "0", "1e20", 1000));
+    for (const double value : values) {
+      if (const auto end = rules.after(normalised(deep::FloatExp64{value, 0, 0})))
+        return std::pair(end->why, end->length);
+    }
+    return std::pair(deep::Ending::limit, std::uint64_t{0});
+  };
+  EXPECT_THAT(end_of("-1", {-1, 0, -1, 0}), testing::Pair(deep::Ending::period, 2U));
+  EXPECT_THAT(end_of("1", {1, 2, 5, 26, 677, 458330}), testing::Pair(deep::Ending::escaped, 5U));
+  EXPECT_THAT(end_of("1", {1, 2, 5, 26}), testing::Pair(deep::Ending::limit, 0U));
 }
 
 TEST(Reference, CanBeCancelled) {
