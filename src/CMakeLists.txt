@@ -12,7 +12,7 @@ warpbrot_layer(fractal
   USES warpbrot_numbers)
 
 warpbrot_layer(model
-  SOURCES geometry.cpp palette.cpp scenes.cpp view.cpp
+  SOURCES engine.cpp geometry.cpp palette.cpp scenes.cpp view.cpp
   USES warpbrot_fractal)
 
 warpbrot_layer(colour

@@ -14,20 +14,22 @@ namespace warpbrot::cpu {
 namespace {
 
 // Nearly square chunks, since close pixels finish together; smaller ones if some threads would go without.
-Tiling chunks_of(const Patch& patch, int threads) {
+Tiling chunks_of(const Job& job, int threads) {
+  const Patch& patch = job.patch;
+  // Stored samples are read fastest in long rows.
+  const int widest = std::holds_alternative<FieldSpan>(job.layers.front().source) ? chunk_samples : 64;
   constexpr std::size_t fewest_samples = 64;
   const auto samples = static_cast<int>(
       std::clamp<std::size_t>(patch.size() / (std::size_t{4} * threads), fewest_samples, chunk_samples));
-  const int height = std::min(patch.height, samples / std::min(patch.width, 64));
+  const int height = std::min(patch.height, samples / std::min({patch.width, widest, samples}));
   return {patch.width, patch.height, std::min(patch.width, samples / height), height};
 }
 
-void resample(const Chunk& chunk, const Resampling& shared_source) {
-  chunk.progress.throw_if_cancelled();
+void resample(const Resampling& shared_source, const Patch& shared_patch, const FieldSpan& shared_field) {
   // Copies, which the stores below cannot alias.
   const Resampling source = shared_source;
-  const FieldSpan field = chunk.field;
-  const Patch patch = chunk.patch;
+  const FieldSpan field = shared_field;
+  const Patch patch = shared_patch;
   for (int row = 0; row < patch.height; ++row) {
     for (int column = 0; column < patch.width; ++column)
       source.take(patch.x + column * patch.stride, patch.y + row * patch.stride, field,
@@ -49,27 +51,38 @@ struct CpuEngine::Workspace {
   SimdScratch scratch;
   StageTimes times;
 
-  void run(const Job& job, const Tile& tile, Progress& progress) {
-    const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
-    FieldSpan samples = field.span().limited_to(job.channels());
-    samples.pitch = tile.width;
-
+  void run(const Job& job, Channels channels, const Tile& tile, Progress& progress) {
     Stopwatch clock;
     for (const Layer& layer : job.layers) {
-      const Chunk chunk{job.method, layer.grid, patch, samples, progress};
-      layer.source ? resample(chunk, *layer.source) : iterate(chunk, scratch);
+      const FieldSpan samples = fill(job, layer, channels, tile, progress);
       copy_field(samples, layer.keep.from(tile.column, tile.row), tile.width, tile.height);
       times.iterate_ms += clock.lap_ms();
       if (!job.colouring) continue;
-
-      add_light(job.colouring->shader, samples, static_cast<int>(patch.size()), &layer == &job.layers.front(),
-                light);
-      if (&layer == &job.layers.back()) {
-        encode_light(light, static_cast<int>(job.layers.size()), tile.width, tile.height,
-                     job.colouring->target.from(tile.column, tile.row));
-      }
+      shade(job, layer, samples, tile);
       times.colour_ms += clock.lap_ms();
     }
+  }
+
+  FieldSpan fill(const Job& job, const Layer& layer, Channels channels, const Tile& tile,
+                 Progress& progress) {
+    progress.throw_if_cancelled();
+    if (const auto* stored = std::get_if<FieldSpan>(&layer.source))
+      return stored->from(tile.column, tile.row).limited_to(channels);
+    const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
+    FieldSpan samples = field.span().limited_to(channels);
+    samples.pitch = tile.width;
+    if (const auto* grid = std::get_if<Grid>(&layer.source))
+      iterate({job.method, *grid, patch, samples, progress}, scratch);
+    else
+      resample(std::get<Resampling>(layer.source), patch, samples);
+    return samples;
+  }
+
+  void shade(const Job& job, const Layer& layer, const FieldSpan& samples, const Tile& tile) {
+    add_light(job.colouring->shader, samples, tile.width, tile.height, &layer == &job.layers.front(), light);
+    if (&layer != &job.layers.back()) return;
+    encode_light(light, static_cast<int>(job.layers.size()), tile.width, tile.height,
+                 job.colouring->target.from(tile.column, tile.row));
   }
 };
 
@@ -84,11 +97,12 @@ std::string CpuEngine::description() const {
 StageTimes CpuEngine::run(const Job& job, Progress& progress) {
   if (info(job.method.kernel).backend != Backend::cpu) throw Error("a GPU kernel was sent to the CPU");
   const Stopwatch wall;
-  const Tiling tiling = chunks_of(job.patch, pool_.size());
+  const Channels channels = job.channels();
+  const Tiling tiling = chunks_of(job, pool_.size());
   pool_.for_each(tiling.size(), [&](std::size_t index, int worker) {
     auto& workspace = workspaces_[worker];
     if (!workspace) workspace = std::make_unique<Workspace>();
-    workspace->run(job, tiling[index], progress);
+    workspace->run(job, channels, tiling[index], progress);
   });
 
   // The stages alternate within each thread, so the wall time is shared out by their totals.

@@ -11,7 +11,8 @@ HWY_BEFORE_NAMESPACE();
 
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
-void add(const Shader& shared_shader, const FieldSpan& field, int count, bool first_layer, LightSum& sum) {
+void add(const Shader& shared_shader, const FieldSpan& field, int count, int first, bool first_layer,
+         LightSum& sum) {
   static const std::array<float, chunk_samples> zeros{};
   const Shader shader = shared_shader;
   const std::uint64_t* counts = field.count;
@@ -19,16 +20,16 @@ void add(const Shader& shared_shader, const FieldSpan& field, int count, bool fi
   for (int i = 0; i < channel_count; ++i)
     arrays[i] = field.values[i] != nullptr ? field.values[i] : zeros.data();
   if (first_layer) {
-    for (auto* channel : {&sum.red, &sum.green, &sum.blue}) std::fill_n(channel->data(), count, 0.0F);
+    for (auto* channel : {&sum.red, &sum.green, &sum.blue}) std::fill_n(channel->data() + first, count, 0.0F);
   }
   WARPBROT_NO_OVERLAP
   for (int at = 0; at < count; ++at) {
     Sample sample{counts[at], {}};
     for (int i = 0; i < channel_count; ++i) sample.values[i] = arrays[i][at];
     const LinearRgb light = shade(shader, sample);
-    sum.red[at] += light.red;
-    sum.green[at] += light.green;
-    sum.blue[at] += light.blue;
+    sum.red[first + at] += light.red;
+    sum.green[first + at] += light.green;
+    sum.blue[first + at] += light.blue;
   }
 }
 
@@ -55,8 +56,13 @@ namespace warpbrot::cpu {
 HWY_EXPORT(add);
 HWY_EXPORT(encode);
 
-void add_light(const Shader& shader, const FieldSpan& field, int count, bool first_layer, LightSum& sum) {
-  HWY_DYNAMIC_DISPATCH(add)(shader, field, count, first_layer, sum);
+void add_light(const Shader& shader, const FieldSpan& field, int width, int height, bool first_layer,
+               LightSum& sum) {
+  const auto run = HWY_DYNAMIC_DISPATCH(add);
+  if (field.pitch == static_cast<std::size_t>(width))
+    return run(shader, field, width * height, 0, first_layer, sum);
+  for (int row = 0; row < height; ++row)
+    run(shader, field.from(0, row), width, row * width, first_layer, sum);
 }
 
 void encode_light(const LightSum& sum, int layers, int width, int height, const RgbSpan& target) {

@@ -15,8 +15,9 @@ struct LightSum {
   std::array<float, chunk_samples> blue;
 };
 
-// Shades `count` consecutive samples. The first layer starts the sum and later ones add to it.
-void add_light(const Shader& shader, const FieldSpan& field, int count, bool first_layer, LightSum& sum);
+// Shades up to a chunk of samples. The first layer starts the sum and later ones add to it.
+void add_light(const Shader& shader, const FieldSpan& field, int width, int height, bool first_layer,
+               LightSum& sum);
 
 // Writes the mean of `layers` layers, whose sum holds rows of `width` pixels.
 void encode_light(const LightSum& sum, int layers, int width, int height, const RgbSpan& target);

@@ -8,7 +8,6 @@
 
 #include "base/memory.h"
 #include "base/tiling.h"
-#include "cpu/shading.h"
 #include "explorer/resample.h"
 
 namespace warpbrot::explorer {
@@ -46,7 +45,7 @@ void fit(Field& field, const View& view) {
 
 }  // namespace
 
-void Canvas::aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Progress& progress) {
+void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
   if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
@@ -66,7 +65,7 @@ void Canvas::aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Pr
   recipe_ = recipe;
   if (pans) pan(static_cast<int>(by.x), static_cast<int>(by.y));
   if ((!moved || pans) && borrowed_) finish_afresh();
-  if (moved && restyled) recolour(pool);
+  if (moved && restyled) recolour(cpu);
 }
 
 void Canvas::finish_afresh() {
@@ -274,30 +273,30 @@ void Canvas::paint_blocks(const Task& task) {
   }
 }
 
-void Canvas::recolour(ThreadPool& pool) {
-  const Shader shading = shader();
-  pool.for_each(picture_.height, [&](std::size_t row, int /*worker*/) {
-    const auto y = static_cast<int>(row);
-    std::uint8_t* const blurs = &blur_[row * picture_.width];
-    cpu::LightSum light;
-    std::array<std::uint8_t, std::size_t{3} * cpu::chunk_samples> rgb;
-    for (int left = 0; left < picture_.width; left += cpu::chunk_samples) {
-      const int count = std::min(cpu::chunk_samples, picture_.width - left);
-      for (const Blur kind : {exact, finished}) {
-        if (std::find(blurs + left, blurs + left + count, kind) == blurs + left + count) continue;
-        const std::span<Field> fields = kind == exact ? std::span(&centres_, 1) : std::span(layers_);
-        for (Field& field : fields)
-          cpu::add_light(shading, field.span().from(left, y), count, &field == fields.data(), light);
-        cpu::encode_light(light, static_cast<int>(fields.size()), count, 1, {rgb.data(), 0});
-        for (int x = 0; x < count; ++x) {
-          if (blurs[left + x] == kind)
-            std::memcpy(picture_.span().from(left + x, y).pixels, &rgb[std::size_t{3} * x], 3);
-        }
-      }
+void Canvas::recolour(Engine& cpu) {
+  const std::size_t width = picture_.width;
+  for (const Blur kind : {exact, finished}) {
+    const auto first = std::find(blur_.begin(), blur_.end(), kind);
+    if (first == blur_.end()) continue;
+    const auto last = std::find(blur_.rbegin(), blur_.rend(), kind).base();
+    const auto top = static_cast<int>((first - blur_.begin()) / width);
+    const auto rows = static_cast<int>(divide_up<std::size_t>(last - blur_.begin(), width)) - top;
+    const std::span<const std::uint8_t> blurs(&blur_[top * width], rows * width);
+    const bool mixed = static_cast<std::size_t>(std::count(blurs.begin(), blurs.end(), kind)) < blurs.size();
+
+    Image apart(picture_.width, mixed ? rows : 0);
+    const RgbSpan target = picture_.span().from(0, top);
+    Job job{{}, {0, top, picture_.width, rows}, {}, Colouring{shader(), mixed ? apart.span() : target}};
+    for (Field& field : kind == exact ? std::span(&centres_, 1) : std::span(layers_))
+      job.layers.push_back({field.span().from(0, top)});
+    Progress never_cancelled;  // half a picture in the old colours would pass for finished
+    cpu.run(job, never_cancelled);
+    for (std::size_t at = 0; mixed && at < blurs.size(); ++at) {
+      if (blurs[at] == kind) std::memcpy(target.pixels + 3 * at, &apart.rgb[3 * at], 3);
     }
-    std::replace_if(
-        blurs, blurs + picture_.width, [](std::uint8_t blur) { return blur > exact; }, unknown);
-  });
+  }
+  std::replace_if(
+      blur_.begin(), blur_.end(), [](std::uint8_t blur) { return blur > exact; }, unknown);
   for (const Task& task : worklist_.coarse_done()) paint_blocks(task);
 }
 

@@ -1,7 +1,6 @@
 // A picture that sharpens a piece at a time, and keeps what it can when the recipe changes.
 #pragma once
 
-#include "base/thread_pool.h"
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
 #include "explorer/limit_follower.h"
@@ -18,7 +17,7 @@ class Canvas {
  public:
   // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
   // picture scaled into place.
-  void aim(const Recipe& recipe, Precision precision, ThreadPool& pool, Progress& progress);
+  void aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress);
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
@@ -45,7 +44,7 @@ class Canvas {
   void pan(int right, int down);
   void schedule(const Area& area);
   void finish_afresh();
-  void recolour(ThreadPool& pool);
+  void recolour(Engine& cpu);
   StageTimes sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress);
   StageTimes finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress);
   void paint_blocks(const Task& task);

@@ -201,7 +201,7 @@ void Painter::paint(Studio& studio, Progress& progress) {
   if (aims) {
     studio.precision = choose_precision(request.recipe.view, request.recipe.precision,
                                         studio.engine().backend() == Backend::cuda && studio.gpu->slow_f64);
-    canvas.aim(request.recipe, studio.precision.precision, studio.cpu.pool(), progress);
+    canvas.aim(request.recipe, studio.precision.precision, studio.cpu, progress);
     if (!request.lens) studio.lens.reset();
   }
   const Stage before = canvas.stage();

@@ -49,12 +49,7 @@ class GpuEngine final : public Engine {
     }
 
     started_.record(stream_);
-    if (const auto& source = job.layers[layer].source) {
-      progress.throw_if_cancelled();
-      check(kernels::launch_resample(*source, patch, field, stream_.get()), "resampling");
-    } else {
-      runner_.iterate(job.method, job.layers[layer].grid, patch, field, progress);
-    }
+    fill(job, job.layers[layer], tile, field, progress);
     iterated_.record(stream_);
     if (job.colouring) colour(job, field, patch, layer);
     coloured_.record(stream_);
@@ -70,6 +65,20 @@ class GpuEngine final : public Engine {
     }
     downloaded_.record(stream_);
     return {iterated_.ms_since(started_), coloured_.ms_since(iterated_), downloaded_.ms_since(coloured_)};
+  }
+
+  void fill(const Job& job, const Layer& layer, const Tile& tile, const FieldSpan& field,
+            Progress& progress) {
+    const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
+    if (const auto* grid = std::get_if<Grid>(&layer.source))
+      return runner_.iterate(job.method, *grid, patch, field, progress);
+    progress.throw_if_cancelled();
+    if (const auto* keyframes = std::get_if<Resampling>(&layer.source))
+      return check(kernels::launch_resample(*keyframes, patch, field, stream_.get()), "resampling");
+    const FieldSpan stored = std::get<FieldSpan>(layer.source).from(tile.column, tile.row);
+    for_each_array(stored, field.limited_to(stored.channels()), [&](const auto* from, auto* to) {
+      copy_rows(from, stored.pitch, to, field.pitch, tile.width, tile.height, stream_);
+    });
   }
 
   void colour(const Job& job, const FieldSpan& field, const Patch& patch, std::size_t layer) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/tiling.h"
+#include "fractal/trackers.h"
 
 namespace warpbrot::gpu {
 

@@ -104,7 +104,7 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
     KeyframeTap tap = tap_for(*before->field, before->half, {corner, {1, 0}, {0, 1}});
     tap.along = 2;  // this keyframe's samples are twice as close
     tools.plan.engine->run(
-        {method, {0, 0, half.width, half.height}, {{{}, *lattice.field, Resampling{tap, tap}}}, std::nullopt},
+        {method, {0, 0, half.width, half.height}, {{Resampling{tap, tap}, *lattice.field}}, std::nullopt},
         tools.progress);
   }
   lattice.level = level;
@@ -127,9 +127,7 @@ void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, 
   const PixelMap to_middle = map_pixels(view, view_of(level + 1));
   Job job{plan.method, whole(view), {}, Colouring{colours_.shader(view.iterations), image.span()}};
   for (const PixelOffset& offset : sample_offsets(path_.last.samples))
-    job.layers.push_back({{},
-                          {},
-                          Resampling{tap_for(*middle_.field, half_, to_middle, offset),
+    job.layers.push_back({Resampling{tap_for(*middle_.field, half_, to_middle, offset),
                                      tap_for(*rim_.field, half_, to_rim, offset)}});
   plan.engine->run(job, progress);
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/progress.h"
@@ -11,7 +12,6 @@
 #include "fractal/grid.h"
 #include "fractal/resampling.h"
 #include "fractal/shade.h"
-#include "fractal/trackers.h"
 #include "model/kernel.h"
 #include "model/precision.h"
 
@@ -39,10 +39,10 @@ struct RgbSpan {
 
 // A layer is one sample in every pixel.
 struct Layer {
-  Grid grid;
-  FieldSpan keep;  // where to store its field, in host memory or in the engine's own; may be empty
-  // If set, the samples come from here, in the engine's own memory, and the grid is not iterated.
-  std::optional<Resampling> source = std::nullopt;
+  // Its samples are iterated on a grid, or taken from keyframes in the engine's own memory, or were stored
+  // before, in host memory. Only the first iterates.
+  std::variant<Grid, Resampling, FieldSpan> source;
+  FieldSpan keep = {};  // where to store its field, in host memory or in the engine's own; may be empty
 };
 
 // Where the mean of all the layers' colours goes.
@@ -51,19 +51,18 @@ struct Colouring {
   RgbSpan target;
 };
 
-// Both kinds of target start at the patch's first sample.
+// Two stages, which an engine runs on one tile after another while the tile is at hand: filling the layers'
+// fields, and shading them. Without `colouring` it only fills, and with stored layers it only shades.
+// Every span starts at the patch's first sample.
 struct Job {
   Method method;
   Patch patch;
   std::vector<Layer> layers;
   std::optional<Colouring> colouring;
 
-  // What an engine computes in order to give all that was asked for.
-  [[nodiscard]] Channels channels() const {
-    Channels wanted = colouring ? colouring->shader.shading.channels() : Channels();
-    for (const Layer& layer : layers) wanted = wanted | layer.keep.channels();
-    return channels_computed_for(wanted);
-  }
+  // What a tile's field must hold in order to give all that was asked for. Throws InputError if a stored
+  // layer lacks some of that.
+  [[nodiscard]] Channels channels() const;
 };
 
 struct StageTimes {

@@ -105,6 +105,39 @@ TEST_P(Pictures, AverageTheirSamplesInLinearLight) {
   EXPECT_GT(most_from_mean_level, 10) << "this view cannot tell the two kinds of mean apart";
 }
 
+TEST_P(Pictures, AreTheSameWhenStoredFieldsAreShadedLater) {
+  Recipe recipe = recipe_of("seahorse", 3);
+  const View& view = recipe.view;
+  Progress progress;
+  std::vector<Field> fields(recipe.samples, Field(view.width, view.height, Channels::all()));
+  Job iterating{method(), whole(view), {}, std::nullopt};
+  for (const PixelOffset& offset : sample_offsets(recipe.samples))
+    iterating.layers.push_back(
+        {make_grid(view, Precision::f64, offset), fields[iterating.layers.size()].span()});
+  engine().run(iterating, progress);
+
+  for (const Shading& shading : {Shading{.density = 2}, Shading{.edges = 0, .light = 0}}) {
+    recipe.style.shading = shading;
+    const Colours colours(recipe.style);
+    Image image(view.width, view.height);
+    for (const Patch& patch : {Patch{0, 0, 20, view.height}, {20, 0, view.width - 20, view.height}}) {
+      Job job{method(), patch, {}, Colouring{colours.shader(view.iterations), image.span().from(patch.x, 0)}};
+      for (Field& field : fields) job.layers.push_back({field.span().from(patch.x, 0)});
+      engine().run(job, progress);
+    }
+    EXPECT_EQ(first_difference(image, draw(recipe, method())), "");
+  }
+}
+
+TEST_P(Pictures, NameTheChannelThatAStoredFieldLacks) {
+  Field smooth(4, 4, Channel::fraction);
+  Image image(4, 4);
+  const Colours colours{Style()};
+  Progress progress;
+  const Job job{method(), {0, 0, 4, 4}, {{smooth.span()}}, Colouring{colours.shader(100), image.span()}};
+  EXPECT_THAT(message_from([&] { engine().run(job, progress); }), HasSubstr("'distance_x'"));
+}
+
 TEST_P(Pictures, AreBlackInsideTheSet) {
   const Recipe recipe = recipe_of("interior", 2);
   EXPECT_EQ(first_difference(draw(recipe, method()), Image(recipe.view.width, recipe.view.height)), "");

@@ -19,7 +19,7 @@ class Canvases : public EachBackend {
   // Returns the samples that it took.
   std::uint64_t work(int most_pieces = 1'000'000) {
     const std::uint64_t before = canvas.samples_iterated();
-    canvas.aim(recipe, precision, pool, progress);
+    canvas.aim(recipe, precision, shared_engine(Backend::cpu), progress);
     while (canvas.stage() != Stage::settled && most_pieces-- > 0)
       canvas.work(engine(), method(), 0.01, progress);
     return canvas.samples_iterated() - before;
@@ -39,7 +39,6 @@ class Canvases : public EachBackend {
 
   Recipe recipe{scene_view("seahorse", 301, 203, 500), {}, 2, std::nullopt};
   Precision precision = Precision::f64;
-  ThreadPool pool{2};
   Progress progress;
   Canvas canvas;
 };
@@ -84,7 +83,10 @@ TEST_P(Canvases, ADeepViewOnABorrowedReferenceStillSettlesToRender) {
   const auto tables = canvas.grid().tables;
   pan(3, 1);
   work(0);
-  EXPECT_EQ(canvas.grid().tables->orbit, tables->orbit);
+  using N = Complex<double>;
+  EXPECT_TRUE(std::ranges::equal(std::get<Tables<N>>(canvas.grid().tables->typed).orbit,
+                                 std::get<Tables<N>>(tables->typed).orbit,
+                                 [](N a, N b) { return identical(a, b); }));
   work();
   expect_what_render_draws();
 }
