@@ -90,9 +90,10 @@ Painter::~Painter() {
   if (gpu_starter_.joinable()) gpu_starter_.join();
 }
 
-void Painter::ask(const Request& request) {
+bool Painter::ask(const Request& request) {
   const std::lock_guard lock(mutex_);
-  if (wanted_ != request) {
+  const bool is_new = wanted_ != request;
+  if (is_new) {
     wanted_ = request;
     stale_ = true;
     idle_ = false;
@@ -101,6 +102,7 @@ void Painter::ask(const Request& request) {
   if (stale_ &&
       (!keeps_request_ || since_taken_up_.ms() > std::clamp(patience_ms_, cancel_stale_ms, longest_wait_ms)))
     progress_->cancel();
+  return is_new;
 }
 
 std::shared_ptr<const Frame> Painter::frame() const {

@@ -56,7 +56,8 @@ class Painter {
   ~Painter();
 
   // Call it once a frame while idle() is false, as that is also when stale work is cancelled.
-  void ask(const Request& request);
+  // Returns whether the request is new.
+  bool ask(const Request& request);
 
   [[nodiscard]] std::shared_ptr<const Frame> frame() const;
   [[nodiscard]] bool idle() const;

@@ -54,8 +54,9 @@ void Session::advance(double seconds) {
   painter_idle_ = painter_.idle();
   frame_ = painter_.frame();
   follow_suggested_limit();
-  painter_.ask(request());
-  painter_idle_ = painter_idle_ && painter_.idle();
+  // The painter may finish a new request at once, but frame_ is still the old one's.
+  const bool asked_anew = painter_.ask(request());
+  painter_idle_ = painter_idle_ && !asked_anew && painter_.idle();
 
   for (std::string& text : painter_.take_messages()) say(std::move(text));
   while (has_stale_message()) messages.pop_front();
