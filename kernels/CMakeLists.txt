@@ -17,7 +17,8 @@ set_target_properties(warpbrot_kernels PROPERTIES UNITY_BUILD OFF)
 # custom/forms.cuh is not here: NVRTC compiles it at run time.
 warpbrot_kernel_batch(lessons
   basics/hello.cu basics/palette_reads.cu basics/squares.cu basics/vector_add.cu
-  branches/classic_parity.cu branches/divergent.cu branches/partitioned.cu branches/regrouped.cu branches/select.cu)
+  branches/classic_parity.cu branches/divergent.cu branches/many_paths.cu branches/partitioned.cu
+  branches/regrouped.cu branches/select.cu)
 warpbrot_kernel_batch(ladder escape/branchless.cu escape/divergent.cu escape/refill.cu escape/tiled.cu escape/unrolled.cu)
 warpbrot_kernel_batch(renderer colour/colour.cu colour/resample.cu escape/fast.cu measuring/measuring.cu)
 warpbrot_kernel_batch(perturb perturb/divergent.cu perturb/fast.cu)

@@ -24,8 +24,8 @@ cudaError_t launch_squares(std::uint64_t* squares, std::size_t count, cudaStream
 // The arrays must be aligned to 16 bytes.
 cudaError_t launch_add(const float* a, const float* b, float* sum, std::size_t count, cudaStream_t stream);
 
-// The classic slip: one block, whatever the count.
-constexpr unsigned slip_threads = 100;
+// A common mistake: one block, whatever the count.
+constexpr unsigned one_block_threads = 100;
 cudaError_t launch_add_in_one_block(const float* a, const float* b, float* sum, std::size_t count,
                                     cudaStream_t stream);
 

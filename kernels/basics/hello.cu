@@ -3,27 +3,25 @@
 // The lanes of a warp print together and in order. Warps and blocks run in any order.
 #include <cstdio>
 
-#include "base/warp.h"
 #include "kernels/basics/basics.h"
-#include "kernels/common/launch.cuh"
-#include "kernels/common/threads.cuh"
 
 namespace warpbrot::kernels {
 
-__device__ Greeting greet(bool print) {
-  const Greeting me{blockIdx.x, threadIdx.x, threadIdx.x / warp_size, threadIdx.x % warp_size};
-  if (print)
-    printf("Hello from block %u, thread %u: warp %u, lane %u\n", me.block, me.thread, me.warp, me.lane);
-  return me;
-}
-
 __global__ void hello(bool print, Greeting* greetings) {
-  greetings[global_thread()] = greet(print);
+  const unsigned warp = threadIdx.x / warpSize;
+  const unsigned lane = threadIdx.x % warpSize;
+  if (print)
+    printf("Hello from block %u, thread %u: warp %u, lane %u\n", blockIdx.x, threadIdx.x, warp, lane);
+
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;  // this thread's place in the whole grid
+  greetings[i] = {blockIdx.x, threadIdx.x, warp, lane};
 }
 
 cudaError_t launch_hello(unsigned blocks, unsigned threads, bool print, Greeting* greetings,
                          cudaStream_t stream) {
-  return launch(hello, {dim3(blocks), dim3(threads)}, stream, print, greetings);
+  // The 0 is the shared memory that each block gets. A stream is a queue, and a launch only joins it.
+  hello<<<blocks, threads, 0, stream>>>(print, greetings);
+  return cudaGetLastError();  // a launch returns nothing, so ask whether it was refused
 }
 
 }  // namespace warpbrot::kernels

@@ -4,8 +4,7 @@
 // one address at a time. Shared memory serves 32 banks at once. Global and texture reads go through the L1
 // cache.
 #include "kernels/basics/basics.h"
-#include "kernels/common/launch.cuh"
-#include "kernels/common/threads.cuh"
+#include "kernels/common/blocks.h"
 #include "workloads/lookup.h"
 
 namespace warpbrot::kernels {
@@ -19,7 +18,7 @@ __global__ void palette_reads(const PaletteReads job) {
     for (unsigned i = threadIdx.x; i < lookup_entries; i += blockDim.x) shared_palette[i] = job.palette[i];
     __syncthreads();
   }
-  const auto thread = static_cast<unsigned>(global_thread());
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
   job.sums[thread] = sum_of_lookups(thread, job.scattered, [&](unsigned index) {
     if constexpr (Memory == PaletteMemory::global)
       return job.palette[index];
@@ -41,7 +40,8 @@ cudaError_t launch_palette_reads(const PaletteReads& reads, cudaStream_t stream)
   void (*const kernels[])(PaletteReads) = {
       palette_reads<PaletteMemory::global>, palette_reads<PaletteMemory::constant>,
       palette_reads<PaletteMemory::shared>, palette_reads<PaletteMemory::texture>};
-  return launch(kernels[static_cast<int>(reads.memory)], thread_each(reads.threads), stream, reads);
+  kernels[static_cast<int>(reads.memory)]<<<blocks_for(reads.threads), block_threads, 0, stream>>>(reads);
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

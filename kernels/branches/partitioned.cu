@@ -7,7 +7,9 @@
 
 #include <cub/device/device_partition.cuh>
 
-#include "kernels/branches/branching.cuh"
+#include "kernels/branches/branches.h"
+#include "kernels/common/blocks.h"
+#include "kernels/common/probe.cuh"
 
 namespace warpbrot::kernels {
 
@@ -27,15 +29,29 @@ cudaError_t launch_partition(const BranchJob& job, unsigned* order, void* scratc
 }
 
 template <typename Probe>
-__global__ void branch_in_order(const BranchJob job, const unsigned* order) {
-  const std::size_t thread = global_thread();
+__global__ void even_odd_in_order(const BranchJob job, const unsigned* order) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
   Probe probe(job.tally, thread < job.count);
-  if (thread < job.count) job.out[order[thread]] = take_branch<2>(job, order[thread], probe);
+  if (thread >= job.count) return;
+
+  const unsigned i = order[thread];
+  float x = job.in[i];
+  const int length = job.branching.length;
+  const unsigned key = job.branching.condition == Condition::lane ? i : __float_as_uint(x) >> 8;
+  if (probe.splits(key % 2 == 0, length)) {
+#pragma unroll 16
+    for (int k = 0; k < length; ++k) x = fmaf(x, x, -even_constant);
+  } else {
+#pragma unroll 16
+    for (int k = 0; k < length; ++k) x = fmaf(-x, x, odd_constant);
+  }
+  job.out[i] = x;
 }
 
 cudaError_t launch_branch_in_order(const BranchJob& job, const unsigned* order, cudaStream_t stream) {
-  return launch(job.tally != nullptr ? branch_in_order<BallotProbe> : branch_in_order<NoProbe>,
-                thread_each(job.count), stream, job, order);
+  const auto kernel = job.tally != nullptr ? even_odd_in_order<BallotProbe> : even_odd_in_order<NoProbe>;
+  kernel<<<blocks_for(job.count), block_threads, 0, stream>>>(job, order);
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

@@ -3,24 +3,38 @@
 //
 // Wins: whenever the side follows from the index. It costs a few integer operations.
 // Loses: a warp's loads are now strided, which matters when the sides are so short that memory is the limit.
-#include "kernels/branches/branching.cuh"
+#include "kernels/branches/branches.h"
+#include "kernels/common/blocks.h"
+#include "kernels/common/probe.cuh"
 
 namespace warpbrot::kernels {
 
-template <typename Build>
-__global__ void branch_regrouped(const BranchJob job) {
-  const unsigned paths = Build::paths == 2 ? 2 : job.branching.paths;
-  const unsigned index = regrouped_index(static_cast<unsigned>(global_thread()), paths);
-  typename Build::Probe probe(job.tally, index < job.count);
-  if (index < job.count) job.out[index] = take_branch<Build::paths>(job, index, probe);
+template <typename Probe>
+__global__ void even_odd_regrouped(const BranchJob job) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned warp = thread / warp_size;
+  const unsigned lane = thread % warp_size;
+  const unsigned i = warp / 2 * (2 * warp_size) + 2 * lane + warp % 2;  // two warps share 64 elements
+  Probe probe(job.tally, i < job.count);
+  if (i >= job.count) return;
+
+  float x = job.in[i];
+  const int length = job.branching.length;
+  if (probe.splits(i % 2 == 0, length)) {
+#pragma unroll 16
+    for (int k = 0; k < length; ++k) x = fmaf(x, x, -even_constant);
+  } else {
+#pragma unroll 16
+    for (int k = 0; k < length; ++k) x = fmaf(-x, x, odd_constant);
+  }
+  job.out[i] = x;
 }
 
 cudaError_t launch_branch_regrouped(const BranchJob& job, cudaStream_t stream) {
-  const unsigned group = warp_size * job.branching.paths;
-  const unsigned threads = divide_up(job.count, group) * group;
-  return with_build(job, [&]<typename Build>(Build /*build*/) {
-    return launch(branch_regrouped<Build>, thread_each(threads), stream, job);
-  });
+  static_assert(block_threads % (2 * warp_size) == 0, "a block must hold whole pairs of warps");
+  const auto kernel = job.tally != nullptr ? even_odd_regrouped<BallotProbe> : even_odd_regrouped<NoProbe>;
+  kernel<<<blocks_for(job.count), block_threads, 0, stream>>>(job);
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

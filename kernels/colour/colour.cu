@@ -1,11 +1,11 @@
 // Colouring where the field already is means that 3 bytes a pixel cross the bus, not 20 a sample.
 #include "kernels/colour/colour.h"
-#include "kernels/common/launch.cuh"
+#include "kernels/common/blocks.h"
 
 namespace warpbrot::kernels {
 
 __global__ void colour(const ColourLayer job) {
-  const std::size_t at = global_thread();
+  const std::size_t at = blockIdx.x * blockDim.x + threadIdx.x;
   if (at >= job.pixels) return;
 
   LinearRgb light = shade(job.shader, job.field.read(at));
@@ -24,7 +24,8 @@ __global__ void colour(const ColourLayer job) {
 }
 
 cudaError_t launch_colour(const ColourLayer& layer, cudaStream_t stream) {
-  return launch(colour, thread_each(layer.pixels), stream, layer);
+  colour<<<blocks_for(layer.pixels), block_threads, 0, stream>>>(layer);
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

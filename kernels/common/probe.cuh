@@ -1,5 +1,6 @@
 // Measures warp efficiency from inside a kernel, without the privileges that hardware counters need.
-// A kernel passes each loop condition through `probe.stays()`. With NoProbe that compiles to nothing.
+// A kernel passes each loop condition through `probe.stays()`, or an if's through `probe.splits()`. With
+// NoProbe that compiles to nothing.
 #pragma once
 
 #include "kernels/common/step_tally.h"
@@ -10,6 +11,7 @@ namespace warpbrot::kernels {
 struct NoProbe {
   __device__ NoProbe(StepTally* /*tally*/, bool /*has_work*/) {}
   __device__ static bool stays(bool condition, int /*steps*/ = 1) { return condition; }
+  __device__ static bool splits(bool condition, int /*steps*/) { return condition; }
   __device__ static void rejoin() {}
 };
 
@@ -36,6 +38,15 @@ class BallotProbe {
       lane_steps_ += steps;
       warp_steps_ += first_lane ? steps : 0;
     }
+    return condition;
+  }
+
+  // For an if with an else: the lanes take `steps` steps on either side.
+  __device__ bool splits(bool condition, int steps) {
+    stays(condition, steps);
+    rejoin();
+    stays(!condition, steps);
+    rejoin();
     return condition;
   }
 

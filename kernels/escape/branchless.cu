@@ -9,24 +9,35 @@ namespace warpbrot::kernels {
 
 template <typename W>
 __global__ void branchless(const W work) {
+  const unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned row = blockIdx.y * blockDim.y + threadIdx.y;
   typename W::Pixel pixel;
-  const bool has_pixel = work.take(pixel);
+  const bool has_pixel = work.take(column, row, pixel);
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
+  const auto c = pixel.c;
   for (int trip = 0; probe.stays(trip < work.steps); ++trip) {
-    const bool inside = work.inside(pixel.orbit);
-    const typename W::Z next = work.step(pixel.orbit, pixel.c);
-    pixel.orbit = inside ? next : pixel.orbit;
+    const bool inside = within(pixel.orbit.z, work.points.squared_radius);
+
+    auto next = pixel.orbit;
+    auto& [x, y] = next.z;
+    work.track(next);
+    const auto next_x = fused(x, x, fused(-y, y, c.re));  // x^2 - y^2 + re c
+    y = twice_product_plus(x, y, c.im);                   // 2xy + im c
+    x = next_x;
+
+    pixel.orbit = inside ? next : pixel.orbit;  // a select, not a branch
     pixel.n += inside ? 1 : 0;
   }
   work.hand_in(pixel);
 }
 
 cudaError_t launch_branchless(const Pass& pass) {
-  return with_work(pass, [&]<typename W>(const W& work) {
-    return launch(branchless<W>, thread_per_pixel(pass), pass.stream, work);
-  });
+  const dim3 threads(pass.block.width, pass.block.height);
+  const dim3 blocks(divide_up(pass.columns(), pass.block.width), divide_up(pass.rows(), pass.block.height));
+  with_work(pass, [&](const auto& work) { branchless<<<blocks, threads, 0, pass.stream>>>(work); });
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

@@ -5,7 +5,7 @@
 // Wins: nearly everywhere, and most where long orbits are scattered among short ones.
 // Loses: each pass costs a few microseconds, which shows on thumbnails.
 #include "kernels/escape/fast_step.cuh"
-#include "kernels/escape/loops.cuh"
+#include "kernels/escape/work.cuh"
 
 // With registers to spare, ptxas copies y to a new pair before doubling it, which costs a tenth of
 // the speed. A tight budget makes it work in place.
@@ -33,6 +33,16 @@ class CycleWatch {
   Complex<T> landmark_{};  // where every orbit starts
   int stretches_ = 0;
 };
+
+// The textbook loop.
+template <typename W>
+__device__ void step_and_test(const W& work, typename W::Pixel& pixel, typename W::Probe& probe, int until) {
+  while (probe.stays(pixel.n < until && work.inside(pixel.orbit))) {
+    pixel.orbit = stepped<typename W::Map>(pixel.orbit, pixel.c, work.points.pixel);
+    ++pixel.n;
+  }
+  probe.rejoin();
+}
 
 enum class Outcome { running, near_end, interior, left_early };
 
@@ -75,7 +85,8 @@ template <bool Shortcuts, typename W>
 __global__ void WARPBROT_MOST_REGISTERS((first_registers<Shortcuts, W>))
     fast_first(const W work, int opening_steps, int fewest_lanes) {
   typename W::Pixel pixel;
-  const bool has_pixel = work.take(pixel);
+  const bool has_pixel =
+      work.take(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, pixel);
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
@@ -106,26 +117,29 @@ __global__ void __launch_bounds__(later_block_threads) fast_later(const W work) 
   }
 }
 
-template <typename F>
-cudaError_t launch_fast_as(const Pass& pass) {
-  const bool shortcuts = pass.method.shortcuts;
-  return with_work<F>(pass, [&]<typename W>(const W& work) {
-    if (pass.queue_length != nullptr) {
-      return launch(shortcuts ? fast_later<true, W> : fast_later<false, W>,
-                    {dim3(pass.multiprocessors), dim3(later_block_threads)}, pass.stream, work);
-    }
-    // Steps that do not fill a stretch are taken first, and tested. The schedule leaves some in wide
-    // views, where most pixels escape too soon for a deferred test to pay.
-    const int opening_steps = pass.steps % deferred_steps;
-    const bool only_pass = static_cast<std::uint64_t>(pass.steps) == pass.grid.limit;
-    const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : fast_fewest_lanes;
-    return launch(shortcuts ? fast_first<true, W> : fast_first<false, W>, thread_per_pixel(pass), pass.stream,
-                  work, opening_steps, fewest_lanes);
-  });
+template <bool Shortcuts, typename W>
+void launch_fast_pass(const Pass& pass, const W& work) {
+  if (pass.queue_length != nullptr) {
+    fast_later<Shortcuts><<<pass.multiprocessors, later_block_threads, 0, pass.stream>>>(work);
+    return;
+  }
+  // Steps that do not fill a stretch are taken first, and tested. The schedule leaves some in wide
+  // views, where most pixels escape too soon for a deferred test to pay.
+  const int opening_steps = pass.steps % deferred_steps;
+  const bool only_pass = static_cast<std::uint64_t>(pass.steps) == pass.grid.limit;
+  const int fewest_lanes = only_pass || opening_steps > 0 ? 0 : fast_fewest_lanes;
+  const dim3 threads(pass.block.width, pass.block.height);
+  const dim3 blocks(divide_up(pass.columns(), pass.block.width), divide_up(pass.rows(), pass.block.height));
+  fast_first<Shortcuts><<<blocks, threads, 0, pass.stream>>>(work, opening_steps, fewest_lanes);
 }
 
 cudaError_t launch_fast(const Pass& pass) {
-  return with_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) { return launch_fast_as<F>(pass); });
+  with_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) {
+    with_work<F>(pass, [&](const auto& work) {
+      pass.method.shortcuts ? launch_fast_pass<true>(pass, work) : launch_fast_pass<false>(pass, work);
+    });
+  });
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

@@ -7,6 +7,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "base/tiling.h"
 #include "fractal/orbit.h"
 #include "fractal/perturbation.h"
 #include "kernels/common/step_tally.h"
@@ -65,6 +66,12 @@ struct Pass {
   StepTally* tally;  // if set, the instrumented build runs; counts only
   cudaStream_t stream;
   ForAnyDeepType<TableSpans> tables = {};  // in device memory, for a perturbed view
+
+  // The rectangle that a launch with one thread for each pixel must cover. A queue is one row of blocks.
+  [[nodiscard]] int columns() const {
+    return queue_length != nullptr ? divide_up(static_cast<int>(most_pixels), block.height) : patch.width;
+  }
+  [[nodiscard]] int rows() const { return queue_length != nullptr ? block.height : patch.height; }
 };
 
 cudaError_t launch_divergent(const Pass& pass);

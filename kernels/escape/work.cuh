@@ -1,9 +1,11 @@
-// Where a Mandelbrot kernel gets its pixels and leaves its results, so that each kernel's own file
-// holds only its loop.
+// Where a Mandelbrot kernel gets its pixels and leaves its results. A kernel can be read without this file:
+//
+//   take(column, row, pixel)   gives the pixel's c, and z = 0 or where an earlier pass left it
+//   track(orbit)               steps whatever the colouring needs beside z; for plain counts it is no code at
+//   all hand_in(pixel)             stores the count, or queues the pixel for the next pass
 #pragma once
 
 #include "fractal/orbit.h"
-#include "kernels/common/launch.cuh"
 #include "kernels/common/probe.cuh"
 #include "kernels/escape/pass.h"
 
@@ -48,15 +50,15 @@ class Work {
     return from_queue() ? *queue_length_ : points.patch.width * points.patch.height;
   }
 
-  // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
-  __device__ bool take(Pixel& pixel) const {
+  // The pixel of the thread at this place in the launch. False for one beyond the edge.
+  __device__ bool take(unsigned column, unsigned row, Pixel& pixel) const {
     if (from_queue()) {
       const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
       if (index >= *queue_length_) return false;
       pixel = queued(index);
       return true;
     }
-    pixel = fresh(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
+    pixel = fresh(column, row);
     return pixel.column < points.patch.width && pixel.row < points.patch.height;
   }
 
@@ -74,7 +76,10 @@ class Work {
   // Leaves a pixel, part-way through this pass, where `queued` finds it.
   __device__ void park(unsigned index, const Pixel& pixel) const { queue_[index] = packed(pixel, pixel.n); }
 
-  [[nodiscard]] __device__ Z step(Z z, Complex<T> c) const { return stepped<F>(z, c, points.pixel); }
+  // Before each step of z.
+  __device__ void track(Z& orbit) const {
+    orbit.tracked = Tracker::template stepped<F>(orbit.tracked, orbit.z, rough(points.pixel));
+  }
 
   [[nodiscard]] __device__ bool inside(const Z& orbit) const {
     return within(orbit.z, points.squared_radius);
@@ -114,24 +119,15 @@ class Work {
   Survivor<T, Tracker>* next_queue_;
 };
 
-// Calls `start` with the Work that suits the pass: its number type, its tracker and its probe.
+// Calls `start` with the Work that suits the pass: its number type, its tracker and its probe. The kernels
+// that write out z^2 + c leave F as it is.
 template <typename F = Mandelbrot, typename Start>
-cudaError_t with_work(const Pass& pass, Start start) {
-  return with_number_type(pass.method.precision, [&]<typename T>(T /*zero*/) {
+void with_work(const Pass& pass, Start start) {
+  with_number_type(pass.method.precision, [&]<typename T>(T /*zero*/) {
     if (pass.tally != nullptr) return start(Work<T, F, Untracked, BallotProbe>(pass));
-    return with_tracker(pass.field.channels(), [&]<typename Tracker>(Tracker /*tracker*/) {
-      return start(Work<T, F, Tracker, NoProbe>(pass));
-    });
+    with_tracker(pass.field.channels(),
+                 [&]<typename Tracker>(Tracker /*tracker*/) { start(Work<T, F, Tracker, NoProbe>(pass)); });
   });
-}
-
-inline Geometry thread_per_pixel(const Pass& pass) {
-  const dim3 threads(pass.block.width, pass.block.height);
-  if (pass.queue_length != nullptr)
-    return {thread_each(pass.most_pixels, pass.block.threads()).blocks, threads};
-  return {
-      dim3(divide_up(pass.patch.width, pass.block.width), divide_up(pass.patch.height, pass.block.height)),
-      threads};
 }
 
 }  // namespace warpbrot::kernels

@@ -1,4 +1,3 @@
-#include "kernels/common/launch.cuh"
 #include "kernels/measuring/measuring.h"
 #include "numbers/portable.h"
 
@@ -20,9 +19,11 @@ __global__ void fma_burn(int rounds, T factor, double* sink) {
 }
 
 cudaError_t launch_fma_burn(Precision precision, int blocks, int rounds, double* sink, cudaStream_t stream) {
-  const Geometry geometry{dim3(blocks), dim3(fma_block_threads)};
-  return runs_on_floats(precision) ? launch(fma_burn<float>, geometry, stream, rounds, 0.999F, sink)
-                                   : launch(fma_burn<double>, geometry, stream, rounds, 0.999, sink);
+  if (runs_on_floats(precision))
+    fma_burn<<<blocks, fma_block_threads, 0, stream>>>(rounds, 0.999F, sink);
+  else
+    fma_burn<<<blocks, fma_block_threads, 0, stream>>>(rounds, 0.999, sink);
+  return cudaGetLastError();
 }
 
 __global__ void delay(long long cycles) {
@@ -33,7 +34,8 @@ __global__ void delay(long long cycles) {
 
 cudaError_t launch_delay(int microseconds, cudaStream_t stream) {
   constexpr long long cycles_per_microsecond = 2000;  // roughly; a slower clock only waits longer
-  return launch(delay, {dim3(1), dim3(1)}, stream, microseconds * cycles_per_microsecond);
+  delay<<<1, 1, 0, stream>>>(microseconds * cycles_per_microsecond);
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

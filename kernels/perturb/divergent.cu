@@ -3,7 +3,6 @@
 //
 // Wins: it is short. Loses: a warp whose lanes disagree runs both sides of every move, and pays for the
 // search even where no skip is possible.
-#include "kernels/escape/work.cuh"
 #include "kernels/perturb/work.cuh"
 
 namespace warpbrot::kernels {
@@ -20,9 +19,10 @@ __global__ void deep_divergent(const W work) {
 }
 
 cudaError_t launch_deep_divergent(const Pass& pass) {
-  return with_deep_work(pass, [&]<typename W>(const W& work) {
-    return launch(deep_divergent<W>, thread_per_pixel(pass), pass.stream, work);
-  });
+  const dim3 threads(pass.block.width, pass.block.height);
+  const dim3 blocks(divide_up(pass.columns(), pass.block.width), divide_up(pass.rows(), pass.block.height));
+  with_deep_work(pass, [&](const auto& work) { deep_divergent<<<blocks, threads, 0, pass.stream>>>(work); });
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

@@ -4,7 +4,6 @@
 // Wins: most moves are steps, and they run without a search or a branch between them.
 // Loses: a lane that skips waits for the others' four steps, so a view that is nearly all skips gains
 // nothing.
-#include "kernels/escape/work.cuh"
 #include "kernels/perturb/work.cuh"
 
 namespace warpbrot::kernels {
@@ -30,9 +29,10 @@ __global__ void deep_fast(const W work) {
 }
 
 cudaError_t launch_deep_fast(const Pass& pass) {
-  return with_deep_work(pass, [&]<typename W>(const W& work) {
-    return launch(deep_fast<W>, thread_per_pixel(pass), pass.stream, work);
-  });
+  const dim3 threads(pass.block.width, pass.block.height);
+  const dim3 blocks(divide_up(pass.columns(), pass.block.width), divide_up(pass.rows(), pass.block.height));
+  with_deep_work(pass, [&](const auto& work) { deep_fast<<<blocks, threads, 0, pass.stream>>>(work); });
+  return cudaGetLastError();
 }
 
 }  // namespace warpbrot::kernels

@@ -2,7 +2,6 @@
 // is a step or a skip.
 #pragma once
 
-#include "kernels/common/launch.cuh"
 #include "kernels/common/probe.cuh"
 #include "kernels/escape/pass.h"
 
@@ -34,7 +33,7 @@ class DeepWork {
         queue_length_(pass.queue_length),
         next_queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.next_queue)) {}
 
-  // This thread's pixel, under `thread_per_pixel`. False for a thread beyond the edge.
+  // This thread's pixel. False for a thread beyond the edge.
   __device__ bool take(Pixel& pixel) const {
     if (queue_length_ != nullptr) {
       const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
@@ -85,11 +84,11 @@ class DeepWork {
 };
 
 template <typename Start>
-cudaError_t with_deep_work(const Pass& pass, Start start) {
-  return with_deep_type(pass.method.precision, [&]<typename N>(N /*zero*/) {
-    return with_iteration(pass.grid, pass.field, [&]<typename F, typename Tracker>(F, Tracker) {
+void with_deep_work(const Pass& pass, Start start) {
+  with_deep_type(pass.method.precision, [&]<typename N>(N /*zero*/) {
+    with_iteration(pass.grid, pass.field, [&]<typename F, typename Tracker>(F, Tracker) {
       if (pass.tally != nullptr) return start(DeepWork<N, F, Untracked, BallotProbe>(pass));
-      return start(DeepWork<N, F, Tracker, NoProbe>(pass));
+      start(DeepWork<N, F, Tracker, NoProbe>(pass));
     });
   });
 }

@@ -20,22 +20,25 @@ WARPBROT_SHARED int path_of(const Branching& branching, unsigned index, float va
   return static_cast<int>(branching.paths == 2 ? key % 2 : key % branching.paths);
 }
 
-WARPBROT_SHARED float side_constant(int path) {
+WARPBROT_SHARED constexpr float side_constant(int path) {
   return 1.9F - static_cast<float>(path) / 128;
 }
 
 // Chaotic maps of [-1, 1]: no compiler can shorten them, and a single wrong step shows in the result.
-template <typename Counter = int>
-WARPBROT_SHARED float side(int path, float value, Counter length) {
+WARPBROT_SHARED float side(int path, float value, int length) {
   const float constant = side_constant(path);
 #ifdef __CUDA_ARCH__
 #pragma unroll 16
 #endif
-  for (Counter i = 0; i < length; ++i) {
+  for (int i = 0; i < length; ++i) {
     value = path % 2 == 0 ? fused(value, value, -constant) : fused(-value, value, constant);
   }
   return value;
 }
+
+// The even/odd kernels write out side(0, ...) and side(1, ...) with these.
+constexpr float even_constant = side_constant(0);
+constexpr float odd_constant = side_constant(1);
 
 // The element that a thread takes so that each warp meets one residue of index % paths.
 WARPBROT_SHARED unsigned regrouped_index(unsigned thread, unsigned paths) {

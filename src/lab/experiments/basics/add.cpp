@@ -171,7 +171,7 @@ void basics_add(Lab& lab, std::optional<std::size_t> count) {
       "stages", fmt::format("Where a whole program's time goes at {} elements, in ms", sizes.back()),
       {startup, allocation, upload, kernel, download});
   stages.stacked = stages.columns;
-  Table& slip = report.add_table("slip", "The classic slip: one block of 100 threads for all the elements",
+  Table& slip = report.add_table("slip", "A common mistake: one block of 100 threads for all the elements",
                                  {elements, wrong});
 
   const std::size_t most = sizes.back();

@@ -93,12 +93,13 @@ class GpuAdd {
     row.set(column::elements, count_);
     row.set(column::wrong, wrong);
     row.set("verified", wrong == 0);
-    lab_.report.verdict.push_back(
-        wrong == 0
-            ? "The slip passes the check, as it does for any N up to 100. That is how it goes unnoticed."
-            : fmt::format(
-                  "The slip raises no error, and the check catches it: {} of {} elements were never written.",
-                  wrong, count_));
+    lab_.report.verdict.push_back(wrong == 0
+                                      ? "Launching one block of 100 threads passes the check, as it does for "
+                                        "any N up to 100. That is how it goes unnoticed."
+                                      : fmt::format("Launching one block of 100 threads raises no error, and "
+                                                    "the check catches it: {} of {} elements were "
+                                                    "never written.",
+                                                    wrong, count_));
   }
 
  private:

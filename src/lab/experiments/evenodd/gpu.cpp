@@ -28,6 +28,12 @@ class DeviceArrays {
   cudaError_t launch(Form form, const Branching& branching, kernels::StepTally* tally) {
     using kernels::Tweak;
     const kernels::BranchJob work = job(branching, tally);
+    if (branching.paths != 2) {
+      const auto how = form == Form::regrouped    ? kernels::ManyPaths::regrouped
+                       : form == Form::branchless ? kernels::ManyPaths::select
+                                                  : kernels::ManyPaths::divergent;
+      return kernels::launch_many_paths(work, how, stream_.get());
+    }
     switch (form) {
       case Form::classic_if:
       case Form::classic_arithmetic:

@@ -18,10 +18,11 @@ std::string versus(const Table& table, std::string_view own, std::string_view ot
 
 std::string judge_classic(const Table& table) {
   const auto branches = table.number("with if", column::ptx_branches);
-  const std::string code =
-      !branches        ? ""
-      : *branches == 0 ? " The compiler leaves no branch in the classic example, so there is nothing to fix."
-                       : " The compiler kept a branch in the classic example.";
+  const std::string code = !branches ? ""
+                           : *branches == 0
+                               ? " The compiler leaves no branch in `if (i % 2 == 0) sum++; else sum += 2;`, "
+                                 "so there is nothing to fix."
+                               : " The compiler kept a branch in `if (i % 2 == 0) sum++; else sum += 2;`.";
   return code + versus(table, "with arithmetic", "with if", "The arithmetic form runs", "the if");
 }
 
