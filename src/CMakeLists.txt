@@ -12,7 +12,7 @@ warpbrot_layer(fractal
   USES warpbrot_numbers)
 
 warpbrot_layer(model
-  SOURCES engine.cpp geometry.cpp palette.cpp scenes.cpp view.cpp
+  SOURCES engine.cpp engine_options.cpp geometry.cpp palette.cpp scenes.cpp settings.cpp view.cpp
   USES warpbrot_fractal)
 
 warpbrot_layer(colour
@@ -96,8 +96,9 @@ warpbrot_layer(explorer
   SOURCES canvas.cpp gestures.cpp lens.cpp navigator.cpp painter.cpp session.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
 if(WARPBROT_HAS_WINDOW)
-  target_sources(warpbrot_explorer PRIVATE explorer/explorer.cpp explorer/input.cpp explorer/lens_panel.cpp
-                 explorer/panels.cpp explorer/replay.cpp explorer/script.cpp explorer/window.cpp)
+  target_sources(warpbrot_explorer PRIVATE explorer/controls.cpp explorer/explorer.cpp explorer/input.cpp
+                 explorer/lens_panel.cpp explorer/panels.cpp explorer/replay.cpp explorer/script.cpp
+                 explorer/window.cpp)
   target_link_libraries(warpbrot_explorer PRIVATE PkgConfig::window)
 else()
   target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)

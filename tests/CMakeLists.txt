@@ -21,6 +21,7 @@ add_executable(warpbrot_tests
   jobs/production_test.cpp
   lab/report_test.cpp
   model/parsing_test.cpp
+  model/settings_test.cpp
   numbers/decimal_test.cpp
   render/kernels_test.cpp
   render/planning_test.cpp

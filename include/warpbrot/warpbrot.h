@@ -48,16 +48,10 @@ WARPBROT_API warpbrot_status warpbrot_settings_create(warpbrot_settings** settin
 /* Accepts NULL. */
 WARPBROT_API void warpbrot_settings_destroy(warpbrot_settings* settings);
 
-/* Names and values are those of the flags of `warpbrot render`. A failure changes nothing.
- *
- *   place                 a scene or a file; replaces the view, colours and precision, so set it first
- *   re, im, zoom          decimal text of any length, kept exact; the view is 4 / zoom high
- *   iterations            a number, or auto
- *   escape-radius, rotate
- *   palette, samples, density, offset, edges, light, light-angle
- *   backend, precision, kernel    a name, or auto
- *   threads, device
- *   flip, shortcuts       true or false */
+/* Names and values are those that `warpbrot render --help` lists under View, Colour and Engine, without the
+ * dashes, and apart from `size`. A switch, such as `flip` or `shortcuts`, takes "true" or "false". One more
+ * name, `place`, takes a scene or a file; it replaces the view, colours and precision, so set it first. A
+ * failure changes nothing. */
 WARPBROT_API warpbrot_status warpbrot_settings_set(warpbrot_settings* settings, const char* name,
                                                    const char* value);
 

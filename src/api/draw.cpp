@@ -1,6 +1,7 @@
 #include "api/draw.h"
 
 #include "render/pipeline.h"
+#include "render/plan.h"
 
 namespace warpbrot::api {
 

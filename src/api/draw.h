@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/settings.h"
+#include "base/progress.h"
 
 namespace warpbrot::api {
 

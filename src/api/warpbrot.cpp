@@ -13,7 +13,7 @@
 #include "render/array_add.h"
 #include "simt/warp_model.h"
 
-struct warpbrot_settings : warpbrot::api::Settings {};
+struct warpbrot_settings : warpbrot::Settings {};
 
 namespace warpbrot::api {
 namespace {
@@ -87,7 +87,7 @@ warpbrot_status warpbrot_settings_set(warpbrot_settings* settings, const char* n
     require(settings, "settings");
     require(name, "name");
     require(value, "value");
-    return lines(settings->set(name, value));
+    return lines(set(*settings, name, value));
   });
 }
 

@@ -10,8 +10,6 @@
 
 namespace warpbrot {
 
-constexpr int max_threads = 4096;
-
 int available_threads();
 
 // The calling thread is one of the pool's, so a pool of one starts no thread at all.

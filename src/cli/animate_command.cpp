@@ -21,12 +21,12 @@ constexpr int most_frames = 999'999;
 struct AnimateFlags {
   Text place, output, json, frames, duration, fps, from_zoom, ease, turn;
   bool exact = false;
-  PictureFlags picture;
+  SettingFlags settings;
   WorkFlags work;
 };
 
 ZoomPath read_path(const AnimateFlags& flags, double fps) {
-  ZoomPath path{flags.picture.recipe(flags.place.value_or("seahorse")), {}};
+  ZoomPath path{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
   path.first_zoom =
       flags.from_zoom ? parse_zoom(*flags.from_zoom, "--from-zoom") : zoom_showing_whole_set(path.last.view);
   if (flags.ease) path.easing = named(easings, *flags.ease, "easing");
@@ -69,7 +69,7 @@ void animate(const AnimateFlags& flags) {
   const double fps = parse_real(flags.fps.value_or("30"), "--fps", 0.01, 1000);
   ZoomPath path = read_path(flags, fps);
   const View& view = path.last.view;
-  EngineOptions options = flags.picture.engine.read();
+  EngineOptions options = flags.settings.engine();
   const std::optional<Shard> shard = flags.work.shard();
   Progress& progress = command_progress();
 
@@ -87,7 +87,7 @@ void animate(const AnimateFlags& flags) {
     trial.open(flags.json);
   }
   if (encodes) require_ffmpeg(progress);
-  if (flags.picture.view.automatic_iterations()) {
+  if (flags.settings.automatic_iterations()) {
     const ProgressBar bar(progress, "choosing the limit");
     choose_iterations(path.last, options, progress);
   }
@@ -143,7 +143,7 @@ void animate(const AnimateFlags& flags) {
 Command animate_command() {
   const auto flags = std::make_shared<AnimateFlags>();
   const Options own{
-      PictureFlags::place_option(flags->place),
+      place_option(flags->place),
       {"-o,--output", &flags->output, "FILE|FOLDER/", "an .mp4, .webm or .gif, or a folder of numbered PNGs",
        "Options", true},
       {"--json", &flags->json, "FILE", "what was chosen and how long it took; - is standard output"},
@@ -156,7 +156,7 @@ Command animate_command() {
       {"--exact", &flags->exact, "", "render each frame alone, without keyframes", "Motion"}};
   return {"animate",
           "Make a video that zooms into a place (seahorse)",
-          own + flags->picture.options() + flags->work.options(),
+          own + flags->settings.options() + flags->work.options(),
           [flags] { animate(*flags); },
           {}};
 }

@@ -10,20 +10,20 @@ namespace {
 
 struct BasicsFlags {
   ReportFlags report;
-  EngineFlags engine;
+  SettingFlags settings;
   Text n, blocks, block_threads;
 
   void run(const std::function<void(lab::Lab&)>& experiment) const {
     OutputSet outputs;
-    report.run({engine.read()}, outputs, experiment);
+    report.run({settings.engine()}, outputs, experiment);
   }
 
   void run_on_gpu(const std::string& name,
                   const std::function<void(lab::Lab&, const OutputSet&)>& experiment) const {
-    if (engine.read().backend == Backend::cpu)
+    if (settings.engine().backend == Backend::cpu)
       throw InputError("basics " + name + " runs on a GPU, so it cannot go with --backend cpu");
     OutputSet outputs;
-    report.run({engine.read()}, outputs, [&](lab::Lab& lab) {
+    report.run({settings.engine()}, outputs, [&](lab::Lab& lab) {
       if (!lab.gpu) throw GpuError("basics " + name + " needs a GPU, and " + lab.why_no_gpu);
       experiment(lab, outputs);
     });
@@ -64,7 +64,7 @@ void add(const BasicsFlags& flags) {
 
 Command basics_command() {
   const auto flags = std::make_shared<BasicsFlags>();
-  const Options shared = flags->report.options() + flags->engine.hardware_options();
+  const Options shared = flags->report.options() + flags->settings.options({Group::hardware});
   // In `hello`, threads are the GPU's.
   Options of_hello = shared;
   std::erase_if(of_hello, [](const Option& option) { return option.names == "--threads"; });

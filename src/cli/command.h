@@ -19,6 +19,7 @@ struct Option {
   std::string help;
   std::string group = "Options";
   bool required = false;
+  std::vector<std::string> choices = {};  // what completion offers
 };
 
 using Options = std::vector<Option>;

@@ -6,10 +6,6 @@
 
 #include "base/text.h"
 #include "cli/console.h"
-#include "model/kernel.h"
-#include "model/palette.h"
-#include "model/precision.h"
-#include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {
@@ -22,22 +18,10 @@ struct Offers {
   void add(std::string_view word, std::string_view help = "") {
     if (word.starts_with(typed)) text.append(word).append(help.empty() ? "" : "\t").append(help).append("\n");
   }
-  template <typename Table>
-  void add_names(const Table& table) {
-    for (const auto& entry : table) add(entry.name);
-  }
 };
 
 void offer_values(const Option& option, Offers& offers) {
-  if (option.names == "PLACE") offers.add_names(scenes());
-  if (option.names == "--palette") offers.add_names(builtin_palettes());
-  if (option.names == "--kernel") offers.add_names(kernel_table);
-  if (option.names == "--precision") offers.add_names(precisions);
-  if (option.names == "--backend") {
-    for (const Backend backend : {Backend::cpu, Backend::cuda}) offers.add(name_of(backend));
-  }
-  if (option.names == "--backend" || option.names == "--precision" || option.value_name.ends_with("|auto"))
-    offers.add("auto");
+  for (const std::string& choice : option.choices) offers.add(choice);
 }
 
 // The option that `word` names, if a value must follow it.

@@ -12,14 +12,14 @@ namespace {
 
 struct DoctorFlags {
   Text json;
-  EngineFlags engine;
+  SettingFlags settings;
 };
 
 void doctor(const DoctorFlags& flags) {
   Progress& progress = command_progress();
   OutputSet outputs;
   OutputFile* const json = outputs.open(flags.json);
-  lab::Lab lab({flags.engine.read()}, progress);
+  lab::Lab lab({flags.settings.engine()}, progress);
   std::vector<lab::Finding> findings = lab::examine(lab);
   findings.push_back({"window", explorer::has_window(),
                       explorer::has_window()
@@ -46,7 +46,7 @@ Command doctor_command() {
   return {"doctor",
           "Check this machine, and say how to mend what is missing",
           Options{{"--json", &flags->json, "FILE", "the findings as JSON; - is standard output"}} +
-              flags->engine.hardware_options(),
+              flags->settings.options({Group::hardware}),
           [flags] { doctor(*flags); },
           {}};
 }

@@ -12,7 +12,7 @@ namespace {
 
 struct ExploreFlags {
   Text place, replay, json;
-  PictureFlags picture;
+  SettingFlags settings;
 };
 
 // Only the picture's flags count. Nothing is run, and no output that the text names is written.
@@ -31,12 +31,11 @@ Place read_command(const std::string& text) {
   ExploreFlags flags;
   Text ignored;
   Place place;
-  const Options own{PictureFlags::place_option(flags.place),
-                    {"-o,--output,--counts,--json", &ignored, "", ""}};
+  const Options own{place_option(flags.place), {"-o,--output,--counts,--json", &ignored, "", ""}};
   dispatch({"warpbrot render",
             "",
-            own + flags.picture.options(),
-            [&] { place = flags.picture.place(flags.place); },
+            own + flags.settings.options(),
+            [&] { place = flags.settings.place(flags.place); },
             {}},
            static_cast<int>(arguments.size()), arguments.data());
   return place;
@@ -46,31 +45,30 @@ void explore(const ExploreFlags& flags) {
   constexpr int usual_samples = 4;
   constexpr int most_stored_samples = 16;
   if (flags.json && !flags.replay) throw InputError("--json reports on a replay, so it needs --replay");
-  const PictureFlags& picture = flags.picture;
-  explorer::Settings settings{.recipe = picture.recipe(flags.place),
-                              .engine = picture.engine.read(),
-                              .bookmarks = default_bookmarks_path(),
-                              .read_command = read_command,
-                              .replay = flags.replay};
-  if (!picture.colour.samples)
-    settings.recipe.samples = std::clamp(settings.recipe.samples, usual_samples, most_stored_samples);
-  if (picture.view.iterations)
-    settings.limit =
-        picture.view.automatic_iterations() ? explorer::LimitMode::follow : explorer::LimitMode::fixed;
+  const SettingFlags& given = flags.settings;
+  explorer::Options options{.recipe = given.recipe(flags.place),
+                            .engine = given.engine(),
+                            .bookmarks = default_bookmarks_path(),
+                            .read_command = read_command,
+                            .replay = flags.replay};
+  if (!given.has("samples"))
+    options.recipe.samples = std::clamp(options.recipe.samples, usual_samples, most_stored_samples);
+  if (given.has("iterations"))
+    options.limit = given.automatic_iterations() ? explorer::LimitMode::follow : explorer::LimitMode::fixed;
   const Progress& interrupt = command_progress();
   OutputSet outputs;
-  settings.report = outputs.open(flags.json);
-  explorer::explore(settings, interrupt, [&] { outputs.commit(); });
+  options.report = outputs.open(flags.json);
+  explorer::explore(options, interrupt, [&] { outputs.commit(); });
 }
 
 }  // namespace
 
 Command explore_command() {
   const auto flags = std::make_shared<ExploreFlags>();
-  const Options own{PictureFlags::place_option(flags->place),
+  const Options own{place_option(flags->place),
                     {"--replay", &flags->replay, "FILE", "play a script of input, then quit"},
                     {"--json", &flags->json, "FILE", "the replay's frame times; - is standard output"}};
-  return {"explore", "Zoom in a window", own + flags->picture.options(), [flags] { explore(*flags); }, {}};
+  return {"explore", "Zoom in a window", own + flags->settings.options(), [flags] { explore(*flags); }, {}};
 }
 
 }  // namespace warpbrot::cli

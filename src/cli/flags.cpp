@@ -1,133 +1,104 @@
 #include "cli/flags.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
-#include <optional>
-
 #include "base/text.h"
-#include "base/thread_pool.h"
 #include "cli/console.h"
-#include "io/locations/place.h"
-#include "io/locations/recipe_text.h"
 #include "io/palettes/palette_file.h"
 #include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {
 
-Options in_group(const std::string& group, Options options) {
-  for (Option& option : options) option.group = group;
-  return options;
+std::size_t row_of(const Setting& setting) {
+  return &setting - settings_table().data();
 }
 
-std::optional<Backend> parse_backend(const std::string& name) {
-  for (const Backend backend : {Backend::cpu, Backend::cuda}) {
-    if (lower_case(name) == name_of(backend)) return backend;
-  }
-  if (lower_case(name) == "auto") return std::nullopt;
-  throw InputError(fmt::format("unknown back end {}: choose from auto, cuda, cpu", in_quotes(name)));
+std::string heading_of(Group group) {
+  return group == Group::view ? "View" : group == Group::colour ? "Colour" : "Engine";
+}
+
+std::string help_with_default(const Setting& setting) {
+  const std::string usual = setting.usual ? std::string(*setting.usual) : text_of(setting.default_value());
+  return usual.empty() ? setting.help : fmt::format("{} ({})", setting.help, usual);
 }
 
 }  // namespace
 
-Options ViewFlags::options() {
-  return in_group("View", {{"--re", &re, "X", "real part of the centre, in decimal of any length"},
-                           {"--im", &im, "Y", "imaginary part of the centre"},
-                           {"--zoom", &zoom, "Z", "the view is 4 / Z high"},
-                           {"--size", &size, "WxH", "in pixels (1000x1000)"},
-                           {"--iterations", &iterations, "N|auto", "the iteration limit (the place's own)"},
-                           {"--escape-radius", &escape_radius, "R", "at least 2 (256)"},
-                           {"--rotate", &rotate, "DEGREES", "turn the camera anticlockwise"},
-                           {"--flip", &flip, "", "point the imaginary axis down"},
-                           {"--no-flip", &no_flip, "", "point it up, whatever the place says"}});
+Option place_option(Text& place) {
+  Option option{"PLACE", &place, "",
+                fmt::format("a .png, .kfr, .f3.toml or .xpf file, or a scene: {}", names_in(scenes()))};
+  for (const Scene& scene : scenes()) option.choices.emplace_back(scene.name);
+  return option;
 }
 
-void ViewFlags::apply(View& view) const {
-  if (re) view.re = parse_coordinate(*re, "--re");
-  if (im) view.im = parse_coordinate(*im, "--im");
-  if (zoom) view.zoom = parse_zoom(*zoom, "--zoom");
-  if (size) {
-    const Size pixels = parse_size(*size, "--size");
-    view.width = pixels.width;
-    view.height = pixels.height;
-  }
-  if (iterations && !automatic_iterations()) view.iterations = parse_iterations(*iterations, "--iterations");
-  if (escape_radius) view.escape_radius = parse_escape_radius(*escape_radius, "--escape-radius");
-  if (rotate) view.rotation = parse_degrees(*rotate, "--rotate");
-  if (flip && no_flip) throw InputError("--flip and --no-flip contradict each other");
-  if (flip || no_flip) view.flip = flip;
-}
-
-bool ViewFlags::automatic_iterations() const {
-  return iterations && lower_case(*iterations) == "auto";
-}
-
-Options ColourFlags::options() {
-  Options options{
-      {"--palette", &palette, "NAME|FILE",
-       names_in(builtin_palettes()) + ", a .map, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,..."},
-      {"--samples", &samples, "N", "samples in each pixel, for antialiasing (1)"}};
-  for (std::size_t i = 0; i < settings.size(); ++i) {
-    const StyleSetting& setting = style_settings[i];
-    options.push_back({fmt::format("--{}", setting.name), &settings[i], "X",
-                       fmt::format("{} ({})", setting.meaning, Style().shading.*setting.member)});
-  }
-  return in_group("Colour", options);
-}
-
-void ColourFlags::apply(Recipe& recipe) const {
-  if (palette) recipe.style.palette = load_palette(*palette);
-  if (samples) recipe.samples = parse_samples(*samples, "--samples");
-  for (std::size_t i = 0; i < settings.size(); ++i) {
-    const StyleSetting& setting = style_settings[i];
-    if (settings[i]) {
-      recipe.style.shading.*setting.member =
-          parse_real(*settings[i], fmt::format("--{}", setting.name), setting.low, setting.high);
+Options SettingFlags::options(std::initializer_list<Group> groups) {
+  Options options;
+  for (const Group group : groups) {
+    for (const Setting& setting : settings_table()) {
+      if (setting.group != group) continue;
+      Given& given = given_[row_of(setting)];
+      const std::string name(setting.name);
+      if (!setting.is_switch()) {
+        const std::string placeholder(setting.placeholder.empty() ? setting.type.placeholder
+                                                                  : setting.placeholder);
+        options.push_back({"--" + name, &given.value, placeholder, help_with_default(setting),
+                           heading_of(group), false, setting.type.choices});
+        continue;
+      }
+      if (!setting.help.empty())
+        options.push_back({"--" + name, &given.on, "", setting.help, heading_of(group)});
+      if (!setting.help_for_no.empty())
+        options.push_back(
+            {"--no-" + name, &given.off, "", std::string(setting.help_for_no), heading_of(group)});
     }
   }
-}
-
-Options EngineFlags::hardware_options() {
-  return in_group("Engine", {{"--backend", &backend, "NAME", "auto, cuda or cpu (auto)"},
-                             {"--threads", &threads, "N", "CPU threads (one for each core)"},
-                             {"--device", &device, "N", "which GPU, counting from 0 (0)"}});
-}
-
-Options EngineFlags::options() {
-  return hardware_options() +
-         in_group("Engine",
-                  {{"--precision", &precision, "NAME", fmt::format("auto, {} (auto)", names_in(precisions))},
-                   {"--kernel", &kernel, "NAME", names_in(kernel_table)},
-                   {"--no-shortcuts", &no_shortcuts, "", "iterate interior points to the limit"}});
-}
-
-EngineOptions EngineFlags::read() const {
-  EngineOptions options;
-  if (backend) options.backend = parse_backend(*backend);
-  if (kernel) options.kernel = named(kernel_table, *kernel, "kernel").kernel;
-  if (threads) options.threads = static_cast<int>(parse_whole(*threads, "--threads", 1, max_threads));
-  if (device) options.device = static_cast<int>(parse_whole(*device, "--device", 0, 1023));
-  options.shortcuts = !no_shortcuts;
-  static_cast<void>(options.required_backend());  // refuses a contradiction before any work
   return options;
 }
 
-Option PictureFlags::place_option(Text& place) {
-  return {"PLACE", &place, "",
-          fmt::format("a .png, .kfr, .f3.toml or .xpf file, or a scene: {}", names_in(scenes()))};
+Text SettingFlags::text_for(const Setting& setting) const {
+  const Given& given = given_[row_of(setting)];
+  if (given.on && given.off)
+    throw InputError(fmt::format("--{0} and --no-{0} contradict each other", setting.name));
+  return given.on || given.off ? text_of(given.on) : given.value;
 }
 
-Place PictureFlags::place(const Text& name) const {
-  const auto size = view.size ? std::optional(parse_size(*view.size, "--size")) : std::nullopt;
-  Place loaded = load_place(name.value_or("home"), size);
-  view.apply(loaded.recipe.view);
-  colour.apply(loaded.recipe);
-  if (engine.precision) loaded.recipe.precision = parse_precision(*engine.precision);
-  return loaded;
+void SettingFlags::apply(const Setting& setting, Settings& settings) const {
+  if (const Text text = text_for(setting))
+    setting.type.parse(settings, {*text, fmt::format("--{}", setting.name), load_palette});
 }
 
-Recipe PictureFlags::recipe(const Text& name) const {
+bool SettingFlags::has(std::string_view name) const {
+  return text_for(setting_named(name)).has_value();
+}
+
+bool SettingFlags::automatic_iterations() const {
+  Settings settings;
+  apply(setting_named("iterations"), settings);
+  return settings.automatic_iterations;
+}
+
+EngineOptions SettingFlags::engine() const {
+  Settings settings;
+  for (const Setting& setting : settings_table()) {
+    if (!setting.type.is_in_recipe) apply(setting, settings);
+  }
+  static_cast<void>(settings.engine.required_backend());  // refuses a contradiction before any work
+  return settings.engine;
+}
+
+Place SettingFlags::place(const Text& name) const {
+  const Text size = text_for(setting_named("size"));
+  Place loaded =
+      load_place(name.value_or("home"), size ? std::optional(parse_size(*size, "--size")) : std::nullopt);
+  Settings settings{std::move(loaded.recipe)};
+  for (const Setting& setting : settings_table()) {
+    if (setting.type.is_in_recipe) apply(setting, settings);
+  }
+  return {std::move(settings.recipe), std::move(loaded.notes)};
+}
+
+Recipe SettingFlags::recipe(const Text& name) const {
   const Place loaded = place(name);
   for (const std::string& text : loaded.notes) note(text);
   return loaded.recipe;

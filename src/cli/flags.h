@@ -1,54 +1,41 @@
-// The groups of flags that several commands share.
+// PLACE, and the flags that the settings table gives.
 #pragma once
 
-#include <array>
+#include <initializer_list>
 
 #include "cli/command.h"
 #include "io/locations/place.h"
-#include "model/recipe.h"
-#include "render/plan.h"
+#include "model/settings.h"
 
 namespace warpbrot::cli {
 
-struct ViewFlags {
-  Text re, im, zoom, size, iterations, escape_radius, rotate;
-  bool flip = false;
-  bool no_flip = false;
+Option place_option(Text& place);
 
-  Options options();
-  void apply(View& view) const;
+class SettingFlags {
+ public:
+  Options options(std::initializer_list<Group> groups = {Group::view, Group::colour, Group::hardware,
+                                                         Group::method});
+
+  [[nodiscard]] bool has(std::string_view name) const;
+  // `--iterations auto` is left for the caller, since it takes time.
   [[nodiscard]] bool automatic_iterations() const;
-};
-
-struct ColourFlags {
-  Text palette, samples;
-  std::array<Text, style_settings.size()> settings;
-
-  Options options();
-  void apply(Recipe& recipe) const;
-};
-
-struct EngineFlags {
-  Text backend, precision, kernel, threads, device;
-  bool no_shortcuts = false;
-
-  Options options();
-  // For commands that do not iterate the Mandelbrot set.
-  Options hardware_options();
-  [[nodiscard]] EngineOptions read() const;
-};
-
-// PLACE and everything that overrides it.
-struct PictureFlags {
-  ViewFlags view;
-  ColourFlags colour;
-  EngineFlags engine;
-
-  static Option place_option(Text& place);
-  Options options() { return view.options() + colour.options() + engine.options(); }
+  [[nodiscard]] EngineOptions engine() const;
+  // The place, with the flags laid over it.
   [[nodiscard]] Place place(const Text& name) const;
-  // Prints the place's notes. `--iterations auto` is left for the caller, since it takes time.
+  // The same, once its notes are printed.
   [[nodiscard]] Recipe recipe(const Text& name) const;
+
+ private:
+  struct Given {
+    Text value;
+    bool on = false;
+    bool off = false;
+  };
+
+  [[nodiscard]] Text text_for(const Setting& setting) const;
+  void apply(const Setting& setting, Settings& settings) const;
+
+  std::vector<Given> given_ = std::vector<Given>(settings_table().size());
 };
 
 }  // namespace warpbrot::cli

@@ -21,7 +21,7 @@ constexpr std::uint64_t most_elements = 1 << 30;
 
 struct ProfileFlags {
   ReportFlags report;
-  PictureFlags picture;
+  SettingFlags settings;
   bool once = false;
   bool no_counters = false;
   bool no_sweeps = false;
@@ -38,7 +38,7 @@ struct ProfileFlags {
   }
 
   [[nodiscard]] lab::LabOptions lab_options() const {
-    return {picture.engine.read(), once, !no_counters, !no_sweeps};
+    return {settings.engine(), once, !no_counters, !no_sweeps};
   }
 };
 
@@ -54,7 +54,7 @@ lab::MandelbrotSweeps read_sweeps(const ProfileFlags& flags) {
 }
 
 void mandelbrot(const ProfileFlags& flags) {
-  Recipe recipe = flags.picture.recipe(flags.place);
+  Recipe recipe = flags.settings.recipe(flags.place);
   const lab::LabOptions options = flags.lab_options();
   const lab::MandelbrotSweeps sweeps = read_sweeps(flags);
   const BlockShape warp = lab::parse_warp_shape(flags.warp.value_or("32x1"), "--warp");
@@ -63,7 +63,7 @@ void mandelbrot(const ProfileFlags& flags) {
   OutputFile* const heatmap_file = outputs.open(flags.heatmap);
 
   flags.report.run(options, outputs, [&](lab::Lab& lab) {
-    if (flags.picture.view.automatic_iterations()) choose_iterations(recipe, options.engine, lab.progress);
+    if (flags.settings.automatic_iterations()) choose_iterations(recipe, options.engine, lab.progress);
     lab.report.settings.set("place", flags.place.value_or("home"));
     const lab::Subject subject = lab::profile_mandelbrot(lab, recipe, sweeps);
     if (heatmap_file == nullptr && !flags.report.html) return;
@@ -105,9 +105,9 @@ void custom(const ProfileFlags& flags) {
 
 Command profile_command() {
   const auto flags = std::make_shared<ProfileFlags>();
-  EngineFlags& engine = flags->picture.engine;
+  SettingFlags& settings = flags->settings;
   const Options of_mandelbrot{
-      PictureFlags::place_option(flags->place),
+      place_option(flags->place),
       {"--heatmap", &flags->heatmap, "FILE.png", "idle lane slots for each warp, over the fractal"},
       {"--warp", &flags->warp, "WxH", "the heat map's warp shape (32x1)"},
       {"--warps", &flags->warps, "WxH,...", "the warp shapes to sweep"},
@@ -124,25 +124,26 @@ Command profile_command() {
       {"--n", &flags->n, "N", fmt::format("elements ({})", lab::CustomSettings().elements)},
       {"--step-limit", &flags->step_limit, "N",
        fmt::format("the most steps that a loop may take ({})", lab::CustomSettings().step_limit)}};
-  return {"profile",
-          "Measure what warp divergence costs, and what cures it",
-          {},
-          nullptr,
-          {{"mandelbrot",
-            "Every kernel on one view",
-            of_mandelbrot + flags->shared(true) + flags->picture.view.options() + engine.options(),
-            [flags] { mandelbrot(*flags); },
-            {}},
-           {"evenodd",
-            "A branch whose sides alternate between threads",
-            of_evenodd + flags->shared(true) + engine.hardware_options(),
-            [flags] { evenodd(*flags); },
-            {}},
-           {"custom",
-            "Your own branch or loop",
-            of_custom + flags->shared(false) + engine.hardware_options(),
-            [flags] { custom(*flags); },
-            {}}}};
+  return {
+      "profile",
+      "Measure what warp divergence costs, and what cures it",
+      {},
+      nullptr,
+      {{"mandelbrot",
+        "Every kernel on one view",
+        of_mandelbrot + flags->shared(true) + settings.options({Group::view, Group::hardware, Group::method}),
+        [flags] { mandelbrot(*flags); },
+        {}},
+       {"evenodd",
+        "A branch whose sides alternate between threads",
+        of_evenodd + flags->shared(true) + settings.options({Group::hardware}),
+        [flags] { evenodd(*flags); },
+        {}},
+       {"custom",
+        "Your own branch or loop",
+        of_custom + flags->shared(false) + settings.options({Group::hardware}),
+        [flags] { custom(*flags); },
+        {}}}};
 }
 
 }  // namespace warpbrot::cli

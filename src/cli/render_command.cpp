@@ -35,8 +35,8 @@ void render_batch(RenderFlags flags) {
     throw InputError("--counts and --save-location name one file, so they cannot go with -o FOLDER/");
   if (flags.places.empty()) flags.places = {"home"};
   // A bad flag is refused once, not for every place.
-  static_cast<void>(flags.picture.place(std::nullopt));
-  static_cast<void>(flags.picture.engine.read());
+  static_cast<void>(flags.settings.place(std::nullopt));
+  static_cast<void>(flags.settings.engine());
   static_cast<void>(flags.work.shard());
   command_progress();
   make_folder(*flags.output);
@@ -90,7 +90,7 @@ void render(const RenderFlags& flags) {
 Command render_command() {
   const auto flags = std::make_shared<RenderFlags>();
   Text unused;
-  Option places = PictureFlags::place_option(unused);
+  Option places = place_option(unused);
   places.target = &flags->places;
   const Options own{
       places,
@@ -104,7 +104,7 @@ Command render_command() {
       {"--verify", &flags->verify, "N", "check N pixels by direct iteration in MPFR"}};
   return {"render",
           "Draw places to PNG files",
-          own + flags->picture.options() + flags->work.options(),
+          own + flags->settings.options() + flags->work.options(),
           [flags] { render(*flags); },
           {}};
 }

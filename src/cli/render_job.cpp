@@ -51,8 +51,8 @@ class RenderJob {
         output_(output),
         report_(among ? std::nullopt : flags.json),
         pictures_(static_cast<double>(among.value_or(1))),
-        recipe_(flags.picture.recipe(place)),
-        options_(flags.picture.engine.read()),
+        recipe_(flags.settings.recipe(place)),
+        options_(flags.settings.engine()),
         shard_(flags.work.shard()),
         to_verify_(flags.verify ? static_cast<int>(parse_whole(*flags.verify, "--verify", 1, 1'000'000))
                                 : 0) {
@@ -80,7 +80,7 @@ class RenderJob {
  private:
   void choose_view() {
     const auto choose_limit = [&] {
-      if (!flags_.picture.view.automatic_iterations()) return;
+      if (!flags_.settings.automatic_iterations()) return;
       const ProgressBar bar(progress_, "choosing the limit");
       choose_iterations(recipe_, options_, progress_);
     };

@@ -13,7 +13,7 @@ struct RenderFlags {
   std::vector<std::string> places;
   Text output, counts, json, location, verify;
   bool minibrot = false;
-  PictureFlags picture;
+  SettingFlags settings;
   WorkFlags work;
 };
 

@@ -9,8 +9,13 @@
 namespace warpbrot::cli {
 
 Options WorkFlags::options() {
-  return {{"--shard", &shard_text, "K/N|auto", "make only share K of N, counting from 0; auto reads the rank",
-           "Long jobs"},
+  return {{"--shard",
+           &shard_text,
+           "K/N|auto",
+           "make only share K of N, counting from 0; auto reads the rank",
+           "Long jobs",
+           false,
+           {"auto"}},
           {"--assemble", &assemble, "", "join what the shards made, and fail if any of it is missing",
            "Long jobs"},
           {"--work", &work, "FOLDER", "where finished parts are kept (the output's name with .work added)",

@@ -112,17 +112,17 @@ bool has_window() {
   return true;
 }
 
-void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude) {
-  std::vector<Step> steps = settings.replay ? read_script(*settings.replay) : std::vector<Step>();
-  const std::function<StartedGpu()> start_gpu = gpu_starter(settings.engine);
-  Window window({settings.recipe.view.width, settings.recipe.view.height}, settings.replay.has_value());
+void explore(const Options& options, const Progress& interrupt, const std::function<void()>& conclude) {
+  std::vector<Step> steps = options.replay ? read_script(*options.replay) : std::vector<Step>();
+  const std::function<StartedGpu()> start_gpu = gpu_starter(options.engine);
+  Window window({options.recipe.view.width, options.recipe.view.height}, options.replay.has_value());
   std::atomic<bool> woken = false;
-  std::optional<Session> session(std::in_place, settings, start_gpu, [&woken] {
+  std::optional<Session> session(std::in_place, options, start_gpu, [&woken] {
     SDL_Event event{.type = SDL_USEREVENT};
     if (!woken.exchange(true)) SDL_PushEvent(&event);
   });
   std::optional<Replay> replay;
-  if (settings.replay) replay.emplace(std::move(steps), *session, window);
+  if (options.replay) replay.emplace(std::move(steps), *session, window);
   Loop(*session, window, replay ? &*replay : nullptr, woken).run(interrupt);
 
   const Stopwatch quitting;
@@ -133,7 +133,7 @@ void explore(const Settings& settings, const Progress& interrupt, const std::fun
   // Nothing can interrupt a GPU's start, which takes longer than quitting may.
   const bool abandons_gpu = session->painter().starting_gpu() && gpu::driver_version() != 0;
   if (!abandons_gpu) session.reset();
-  if (replay && settings.report != nullptr) settings.report->write(replay->report(quitting.ms()));
+  if (replay && options.report != nullptr) options.report->write(replay->report(quitting.ms()));
   conclude();
   if (abandons_gpu) std::_Exit(0);
 }

@@ -13,7 +13,7 @@ namespace warpbrot::explorer {
 
 enum class LimitMode { own_then_follow, follow, fixed };
 
-struct Settings {
+struct Options {
   Recipe recipe = {};
   EngineOptions engine = {};
   LimitMode limit = LimitMode::own_then_follow;
@@ -29,6 +29,6 @@ bool has_window();
 
 // Returns when the user quits, and throws Cancelled once `interrupt` is. `conclude` is called when nothing
 // of the user's is left to write; if a GPU is still starting, the process then ends without waiting for it.
-void explore(const Settings& settings, const Progress& interrupt, const std::function<void()>& conclude);
+void explore(const Options& options, const Progress& interrupt, const std::function<void()>& conclude);
 
 }  // namespace warpbrot::explorer

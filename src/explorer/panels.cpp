@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "explorer/controls.h"
 #include "explorer/widgets.h"
 #include "io/locations/command_text.h"
 #include "model/scenes.h"
@@ -48,56 +49,9 @@ void read_out(const Session& session, double frame_ms) {
   if (frame->warning) show_wrapped(*frame->warning);
 }
 
-void colour(Session& session) {
-  choose("palette", session.style.palette.name, [&](auto picked) {
-    for (const Palette& palette : builtin_palettes()) {
-      if (picked(palette.name)) session.style.palette = palette;
-    }
-  });
-  // The ranges that are useful by hand, in the order of style_settings.
-  constexpr std::array<std::array<double, 2>, style_settings.size()> ranges{
-      {{0.01, 10}, {0, 1}, {0, 10}, {0, 1}, {0, 360}}};
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const StyleSetting& setting = style_settings[i];
-    ImGui::SliderScalar(std::string(setting.name).c_str(), ImGuiDataType_Double,
-                        &(session.style.shading.*setting.member), &ranges[i][0], &ranges[i][1], "%.3f",
-                        ImGuiSliderFlags_AlwaysClamp |
-                            (setting.member == &Shading::density ? ImGuiSliderFlags_Logarithmic : 0));
-  }
-  choose("samples", std::to_string(session.samples), [&](auto picked) {
-    for (const int samples : {1, 2, 4, 9, 16}) {
-      if (picked(std::to_string(samples))) session.samples = samples;
-    }
-  });
-}
-
 void engine(Session& session) {
   ImGui::Checkbox("the limit follows the view", &session.follow_limit);
-  std::uint64_t limit = session.navigator.view().iterations;
-  if (ImGui::InputScalar("limit", ImGuiDataType_U64, &limit, nullptr, nullptr, nullptr,
-                         ImGuiInputTextFlags_EnterReturnsTrue)) {
-    session.follow_limit = false;
-    session.navigator.set_iterations(std::clamp<std::uint64_t>(limit, 1, limits::iterations));
-  }
-  choose("precision", session.precision ? info(*session.precision).name : "auto", [&](auto picked) {
-    if (picked("auto")) session.precision.reset();
-    for (const PrecisionInfo& precision : precisions) {
-      if (picked(precision.name)) session.precision = precision.precision;
-    }
-  });
-  EngineOptions& options = session.engine;
-  choose("kernel", options.kernel ? info(*options.kernel).name : "auto", [&](auto picked) {
-    const auto pick = [&](std::optional<Kernel> kernel) {
-      options.kernel = kernel;
-      options.backend.reset();
-    };
-    if (picked("auto")) pick(std::nullopt);
-    const bool has_gpu = session.frame() != nullptr && session.frame()->has_gpu;
-    for (const KernelInfo& kernel : kernel_table) {
-      if ((has_gpu || kernel.backend == Backend::cpu) && picked(kernel.name)) pick(kernel.kernel);
-    }
-  });
-  ImGui::Checkbox("interior shortcuts", &options.shortcuts);
+  for (const Group group : {Group::view, Group::hardware, Group::method}) show_controls(session, group);
 }
 
 void errands_and_messages(Session& session) {
@@ -218,7 +172,7 @@ void Panels::build(Session& session, double scale, double frame_ms) {
     if (ImGui::Begin("Warpbrot (h shows the keys)", nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
       read_out(session, frame_ms);
       if (ImGui::CollapsingHeader("Places")) places(session);
-      if (ImGui::CollapsingHeader("Colour")) colour(session);
+      if (ImGui::CollapsingHeader("Colour")) show_controls(session, Group::colour);
       if (ImGui::CollapsingHeader("Engine")) engine(session);
       if (ImGui::CollapsingHeader("Save")) exports(session);
       ImGui::Checkbox("divergence lens", &session.lens_on);

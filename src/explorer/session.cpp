@@ -21,18 +21,18 @@ constexpr double message_ms = 7000;
 
 }  // namespace
 
-Session::Session(const Settings& settings, const std::function<StartedGpu()>& start_gpu,
+Session::Session(const Options& options, const std::function<StartedGpu()>& start_gpu,
                  std::function<void()> wake)
-    : navigator(settings.recipe.view),
-      style(settings.recipe.style),
-      samples(settings.recipe.samples),
-      precision(settings.recipe.precision),
-      engine(settings.engine),
-      follow_limit(settings.limit != LimitMode::fixed),
-      bookmarks(settings.bookmarks, [this](const std::string& text) { say(text); }),
-      read_command_(settings.read_command),
-      painter_(settings.engine.threads, start_gpu, std::move(wake)) {
-  if (settings.limit == LimitMode::own_then_follow) opened_ = navigator.view();
+    : navigator(options.recipe.view),
+      style(options.recipe.style),
+      samples(options.recipe.samples),
+      precision(options.recipe.precision),
+      engine(options.engine),
+      follow_limit(options.limit != LimitMode::fixed),
+      bookmarks(options.bookmarks, [this](const std::string& text) { say(text); }),
+      read_command_(options.read_command),
+      painter_(options.engine.threads, start_gpu, std::move(wake)) {
+  if (options.limit == LimitMode::own_then_follow) opened_ = navigator.view();
   attempt([&] { bookmarks.load(); });
 }
 
@@ -103,6 +103,21 @@ void Session::attempt(const std::function<void()>& action) {
   } catch (const std::exception& error) {
     say(error.what());
   }
+}
+
+void Session::change(const Setting& setting, std::string_view text) {
+  attempt([&] {
+    Settings wanted = settings();
+    setting.type.parse(wanted, {text, setting.name});
+    if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
+    if (setting.name == "kernel") wanted.engine.backend.reset();  // a kernel implies its back end
+    navigator.set_iterations(wanted.recipe.view.iterations);
+    if (wanted.recipe.view != navigator.view()) navigator.go_to(wanted.recipe.view);
+    style = wanted.recipe.style;
+    samples = wanted.recipe.samples;
+    precision = wanted.recipe.precision;
+    engine = wanted.engine;
+  });
 }
 
 void Session::go_to(const View& view) {

@@ -10,6 +10,7 @@
 #include "explorer/gestures.h"
 #include "explorer/painter.h"
 #include "io/locations/bookmarks.h"
+#include "model/settings.h"
 
 namespace warpbrot::explorer {
 
@@ -21,7 +22,7 @@ struct Message {
 // An action that fails leaves the view alone and shows a message.
 class Session {
  public:
-  Session(const Settings& settings, const std::function<StartedGpu()>& start_gpu, std::function<void()> wake);
+  Session(const Options& options, const std::function<StartedGpu()>& start_gpu, std::function<void()> wake);
 
   // Once a frame: moves on by `seconds`, and passes the result to the painter.
   void advance(double seconds);
@@ -31,9 +32,12 @@ class Session {
   [[nodiscard]] bool reached(Stage stage) const;
 
   [[nodiscard]] Recipe recipe() const;
+  [[nodiscard]] Settings settings() const { return {recipe(), engine}; }
   [[nodiscard]] const Frame* frame() const { return frame_.get(); }
   [[nodiscard]] const Painter& painter() const { return painter_; }
 
+  // As the flag of that name would.
+  void change(const Setting& setting, std::string_view text);
   void go_to(const View& view);
   void open(const Recipe& opened);
   void open_file(const std::string& path);

@@ -7,7 +7,7 @@ bool has_window() {
   return false;
 }
 
-void explore(const Settings& /*settings*/, const Progress& /*interrupt*/,
+void explore(const Options& /*options*/, const Progress& /*interrupt*/,
              const std::function<void()>& /*conclude*/) {
   throw Error(
       "this build has no window, because SDL2 2.0.18 or Dear ImGui was missing: install libsdl2-dev and "

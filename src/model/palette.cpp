@@ -37,12 +37,15 @@ std::string colour_text(std::uint32_t rgb) {
   return fmt::format("#{:06x}", rgb);
 }
 
+std::vector<std::uint32_t> parse_colours(std::string_view text) {
+  std::vector<std::uint32_t> colours;
+  for (const std::string_view colour : split(text, ',')) colours.push_back(parse_colour(trimmed(colour)));
+  return colours;
+}
+
 Palette parse_palette(std::string_view text) {
-  if (!text.starts_with('#')) return named(builtin_palettes(), text, "palette");
-  Palette palette{"custom", {}};
-  for (const std::string_view colour : split(text, ','))
-    palette.keys.push_back(parse_colour(trimmed(colour)));
-  return palette;
+  return text.starts_with('#') ? Palette{"custom", parse_colours(text)}
+                               : named(builtin_palettes(), text, "palette");
 }
 
 std::string palette_text(const Palette& palette) {

@@ -21,7 +21,10 @@ const std::vector<Palette>& builtin_palettes();
 std::uint32_t parse_colour(std::string_view text);
 std::string colour_text(std::uint32_t rgb);
 
-// A built-in palette's name, or a list such as "#000000,#ff8800". Throws InputError.
+// A list such as "#000000,#ff8800". Throws InputError.
+std::vector<std::uint32_t> parse_colours(std::string_view text);
+
+// A built-in palette's name, or such a list. Throws InputError.
 Palette parse_palette(std::string_view text);
 // What parse_palette() reads back.
 std::string palette_text(const Palette& palette);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/error.h"
 #include "base/text.h"
 
@@ -51,16 +49,11 @@ std::uint64_t parse_iterations(std::string_view text, std::string_view what) {
 }
 
 double parse_escape_radius(std::string_view text, std::string_view what) {
-  // Below 2, points of the set would count as escaped.
-  return parse_real(text, what, 2, std::pow(10.0, limits::far_power_of_ten));
+  return parse_real(text, what, limits::escape_radius.low, limits::escape_radius.high);
 }
 
 double parse_degrees(std::string_view text, std::string_view what) {
-  return parse_real(text, what, -1e9, 1e9);
-}
-
-int parse_samples(std::string_view text, std::string_view what) {
-  return static_cast<int>(parse_whole(text, what, 1, limits::samples));
+  return parse_real(text, what, limits::degrees.low, limits::degrees.high);
 }
 
 }  // namespace warpbrot

@@ -9,6 +9,11 @@
 
 namespace warpbrot {
 
+struct Range {
+  double low;
+  double high;
+};
+
 namespace limits {
 constexpr int side = 262'144;
 constexpr std::uint64_t iterations = 1'000'000'000'000'000;
@@ -16,6 +21,8 @@ constexpr int zoom_power_of_ten = 1'000'000;
 // Bounds the centre, the escape radius and 1 / zoom, so that their squares fit a float.
 constexpr int far_power_of_ten = 9;
 constexpr int samples = 256;
+constexpr Range escape_radius{2, 1e9};  // below 2, points of the set would count as escaped
+constexpr Range degrees{-1e9, 1e9};
 }  // namespace limits
 
 // Pixel (x, y), with row 0 on top, samples centre + s (x + 0.5 - W/2) + i s (H/2 - y - 0.5), where
@@ -40,13 +47,13 @@ struct Size {
   int height;
 };
 
-// Flags and files share these readers, and so their limits. Each throws InputError, naming `what`.
+// The settings and other programs' files share these readers, and so their limits. Each throws InputError,
+// naming `what`.
 Decimal parse_coordinate(std::string_view text, std::string_view what);
 Decimal parse_zoom(std::string_view text, std::string_view what);
 Size parse_size(std::string_view text, std::string_view what);
 std::uint64_t parse_iterations(std::string_view text, std::string_view what);
 double parse_escape_radius(std::string_view text, std::string_view what);
 double parse_degrees(std::string_view text, std::string_view what);
-int parse_samples(std::string_view text, std::string_view what);
 
 }  // namespace warpbrot

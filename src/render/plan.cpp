@@ -91,22 +91,6 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
 
 }  // namespace
 
-std::optional<Backend> EngineOptions::required_backend() const {
-  if (!kernel) return backend;
-  const KernelInfo& chosen = info(*kernel);
-  if (backend && *backend != chosen.backend) {
-    throw InputError(fmt::format("kernel '{}' runs on the {} back end, not on {}", chosen.name,
-                                 name_of(chosen.backend), name_of(*backend)));
-  }
-  return chosen.backend;
-}
-
-void EngineOptions::require_kernel_for(Precision precision) const {
-  if (kernel && is_perturbed(precision) && !info(*kernel).has_deep_form)
-    throw InputError(fmt::format("kernel '{}' cannot draw a perturbed view: choose divergent, tiled or fast",
-                                 info(*kernel).name));
-}
-
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures) {
   const View& view = recipe.view;
   const auto [precision, warning] = choose_precision(view, recipe.precision);

@@ -7,30 +7,10 @@
 #include <vector>
 
 #include "deep/grid_maker.h"
-#include "model/engine.h"
+#include "model/engine_options.h"
 #include "model/recipe.h"
 
 namespace warpbrot {
-
-// What the user asked for; an empty choice is automatic.
-struct EngineOptions {
-  std::optional<Backend> backend;
-  std::optional<Kernel> kernel;
-  bool shortcuts = true;
-  int threads = 0;
-  int device = 0;
-  std::optional<bool> pairs =
-      std::nullopt;  // whether auto takes pairs of floats, if not by the GPU's f64 rate
-
-  // A kernel implies its back end. Throws InputError if the two disagree.
-  [[nodiscard]] std::optional<Backend> required_backend() const;
-  // Throws InputError if the kernel has no form for it.
-  void require_kernel_for(Precision precision) const;
-  [[nodiscard]] Method method(Backend chosen, Precision precision) const {
-    return {precision, kernel.value_or(default_kernel(chosen)), shortcuts};
-  }
-  bool operator==(const EngineOptions&) const = default;
-};
 
 struct Plan {
   Method method;

@@ -7,6 +7,7 @@
 #include "colour/colours.h"
 #include "colour/gradient.h"
 #include "model/geometry.h"
+#include "model/settings.h"
 #include "render/pipeline.h"
 #include "tests/support/testing.h"
 
@@ -152,10 +153,11 @@ TEST(Styles, EverySettingAndPaletteChangesThePicture) {
     EXPECT_TRUE(pictures.insert(draw(recipe, {}).rgb).second) << palette.name;
   }
   EXPECT_GE(pictures.size(), 6U);
-  for (const StyleSetting& setting : style_settings) {
-    Recipe recipe = plain;
-    recipe.style.shading.*setting.member = 0.3;
-    EXPECT_TRUE(pictures.insert(draw(recipe, {}).rgb).second) << setting.name;
+  for (const Setting& setting : settings_table()) {
+    if (setting.group != Group::colour || !std::holds_alternative<double>(setting.default_value())) continue;
+    Settings settings{plain};
+    setting.type.parse(settings, {"0.3", setting.name});
+    EXPECT_TRUE(pictures.insert(draw(settings.recipe, {}).rgb).second) << setting.name;
   }
 }
 

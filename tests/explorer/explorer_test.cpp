@@ -125,14 +125,14 @@ class Sessions : public testing::Test {
   }
 
   TempFolder folder;
-  Settings settings{.recipe = {scene_view("home", 90, 60), {}, 1, std::nullopt},
-                    .bookmarks = folder / "bookmarks.json"};
+  Options options{.recipe = {scene_view("home", 90, 60), {}, 1, std::nullopt},
+                  .bookmarks = folder / "bookmarks.json"};
 };
 
 TEST_F(Sessions, TheFirstPictureDoesNotWaitForTheGpuAndItsFailureIsSurvived) {
   std::promise<void> may_start;
   Session session(
-      settings,
+      options,
       [&] {
         may_start.get_future().wait();
         return StartedGpu{std::make_unique<FailingGpu>(), 1};
@@ -149,8 +149,8 @@ TEST_F(Sessions, TheFirstPictureDoesNotWaitForTheGpuAndItsFailureIsSurvived) {
 }
 
 TEST_F(Sessions, TheLimitFollowsTheViewOnceItLeavesItsPlace) {
-  settings.recipe.view = scene_view("spiral", 90, 60, 1000);
-  Session session(settings, nullptr, [] {});
+  options.recipe.view = scene_view("spiral", 90, 60, 1000);
+  Session session(options, nullptr, [] {});
   settle(session);
   EXPECT_EQ(session.navigator.view().iterations, 1000U);
   session.navigator.zoom(1.1, {0, 0});

@@ -1,10 +1,16 @@
 // Numbers and names as users type them.
 #include "base/text.h"
-#include "io/locations/recipe_text.h"
+#include "model/settings.h"
 #include "tests/support/testing.h"
 
 namespace warpbrot::test {
 namespace {
+
+Recipe with(std::string_view name, std::string_view text) {
+  Settings settings;
+  setting_named(name).type.parse(settings, {text, name});
+  return settings.recipe;
+}
 
 TEST(Parsers, TakeWholeNumbersInAnyNotationButNoFractions) {
   EXPECT_EQ(parse_iterations("1e6", "n"), 1'000'000U);
@@ -26,8 +32,8 @@ TEST(Parsers, AcceptEachLimitAndRefuseTheNextValue) {
   EXPECT_THROW(parse_size("1x262145", "size"), InputError);
   EXPECT_EQ(parse_escape_radius("2", "radius"), 2);
   EXPECT_THROW(parse_escape_radius("1.999", "radius"), InputError);
-  EXPECT_EQ(parse_samples("256", "samples"), limits::samples);
-  EXPECT_THROW(parse_samples("257", "samples"), InputError);
+  EXPECT_EQ(with("samples", "256").samples, limits::samples);
+  EXPECT_THROW(with("samples", "257"), InputError);
   EXPECT_THROW(parse_degrees("1e400", "rotate"), InputError);
 }
 
@@ -39,8 +45,8 @@ TEST(Parsers, ReadSizes) {
 }
 
 TEST(Parsers, ReadNamesInAnyCaseAndListTheKnownOnes) {
-  EXPECT_EQ(parse_precision("F32"), Precision::f32);
-  EXPECT_EQ(parse_precision("Auto"), std::nullopt);
+  EXPECT_EQ(with("precision", "F32").precision, Precision::f32);
+  EXPECT_EQ(with("precision", "Auto").precision, std::nullopt);
   EXPECT_THAT(message_from([] { named(kernel_table, "fsat", "kernel"); }),
               AllOf(HasSubstr("'fsat'"), HasSubstr("scalar, simd")));
 }

@@ -5,27 +5,37 @@
 #include <utility>
 
 #include "base/error.h"
+#include "model/settings.h"
 
 namespace warpbrot {
+namespace {
+
+// The flag that gives the setting this value, after a space.
+std::string flag_for(const Setting& setting, const SettingValue& value) {
+  if (const bool* on = std::get_if<bool>(&value))
+    return fmt::format(" --{}{}", *on ? "" : "no-", setting.name);
+  const std::string text = text_of(value);
+  // Names and numbers are Warpbrot's own, so a palette's # is all that a shell could misread.
+  if (setting.name == "palette") return fmt::format(" --palette '{}'", text);
+  const bool is_extra_number =
+      !std::holds_alternative<std::string>(value) && setting.written != Written::always_stored_and_copied;
+  return fmt::format(" --{}{}{}", setting.name, setting.type.may_be_negative || is_extra_number ? '=' : ' ',
+                     text);
+}
+
+}  // namespace
 
 std::string render_command_for(const Recipe& recipe) {
-  const View& view = recipe.view;
-  std::string command =
-      fmt::format("warpbrot render --re={} --im={} --zoom {} --size {}x{} --iterations {}", view.re.text(),
-                  view.im.text(), view.zoom.text(), view.width, view.height, view.iterations);
-  const auto unless_usual = [&](std::string_view name, auto value, auto usual) {
-    if (value != usual) command += fmt::format(" --{}={}", name, value);
-  };
-  unless_usual("escape-radius", view.escape_radius, View().escape_radius);
-  unless_usual("rotate", view.rotation, 0.0);
-  if (view.flip) command += " --flip";
-  if (recipe.precision) command += fmt::format(" --precision {}", info(*recipe.precision).name);
-  unless_usual("samples", recipe.samples, 1);
-  if (recipe.style.palette != Style().palette)
-    command += fmt::format(" --palette '{}'", palette_text(recipe.style.palette));
-  for (const StyleSetting& setting : style_settings)
-    unless_usual(setting.name, recipe.style.shading.*setting.member, Style().shading.*setting.member);
-  return command + " -o view.png";
+  const Settings settings{recipe};
+  std::string essentials = "warpbrot render";
+  std::string extras;
+  for (const Setting& setting : settings_table()) {
+    if (setting.written == Written::always_stored_and_copied)
+      essentials += flag_for(setting, setting.type.value(settings));
+    else if (!setting.is_at_default(settings))
+      extras += flag_for(setting, setting.type.value(settings));
+  }
+  return essentials + extras + " -o view.png";
 }
 
 std::vector<std::string> shell_words(std::string_view line) {

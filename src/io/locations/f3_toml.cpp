@@ -38,17 +38,17 @@ toml::table parse_toml(std::string_view source) {
 }
 
 // A key of the file, which may be absent: Fraktaler 3 leaves out whatever is at its default.
-class Setting {
+class TomlKey {
  public:
-  Setting(const toml::node* node, std::string name) : node_(node), name_(std::move(name)) {}
+  TomlKey(const toml::node* node, std::string name) : node_(node), name_(std::move(name)) {}
 
   explicit operator bool() const { return node_ != nullptr; }
   [[nodiscard]] std::size_t line() const { return node_->source().begin.line; }
   [[nodiscard]] bool is_integer() const { return node_ != nullptr && node_->is_integer(); }
 
   // In any letter case.
-  Setting operator[](std::string_view key) const {
-    Setting found(nullptr, name_.empty() ? std::string(key) : fmt::format("{}.{}", name_, key));
+  TomlKey operator[](std::string_view key) const {
+    TomlKey found(nullptr, name_.empty() ? std::string(key) : fmt::format("{}.{}", name_, key));
     if (node_ == nullptr) return found;
     for (const auto& [name, value] : table()) {
       if (lower_case(name.str()) != key) continue;
@@ -59,7 +59,7 @@ class Setting {
   }
 
   // The first key of this table that is not in the list.
-  [[nodiscard]] Setting other_than(std::string_view known) const {
+  [[nodiscard]] TomlKey other_than(std::string_view known) const {
     if (node_ == nullptr) return *this;
     for (const auto& [name, value] : table()) {
       if (!is_among(lower_case(name.str()), known))
@@ -69,10 +69,10 @@ class Setting {
   }
 
   // The tables of a [[list]], or a lone [table].
-  [[nodiscard]] std::vector<Setting> items() const {
+  [[nodiscard]] std::vector<TomlKey> items() const {
     if (node_ == nullptr) return {};
     if (!node_->is_array()) return {*this};
-    std::vector<Setting> all;
+    std::vector<TomlKey> all;
     for (const toml::node& item : *node_->as_array()) all.emplace_back(&item, name_);
     return all;
   }
@@ -126,10 +126,10 @@ double any_number(std::string_view text, std::string_view what) {
 }
 
 // What one step of the formula is, or nothing if it is z^2 + c.
-std::string other_formula(const Setting& step) {
-  if (const Setting other = step.other_than(" abs_x abs_y neg_x neg_y power opcodes "))
+std::string other_formula(const TomlKey& step) {
+  if (const TomlKey other = step.other_than(" abs_x abs_y neg_x neg_y power opcodes "))
     other.reject("is not a part of a formula that Warpbrot knows");
-  if (const Setting opcodes = step["opcodes"]) {
+  if (const TomlKey opcodes = step["opcodes"]) {
     const std::string text = opcodes.text("");
     if (!is_among(unwrapped(lower_case(text)), " sqradd storemuladd "))
       return "the formula " + in_quotes(text);
@@ -142,23 +142,23 @@ std::string other_formula(const Setting& step) {
   return power == 2 ? "" : fmt::format("power {}", power);
 }
 
-void require_mandelbrot(const Setting& root) {
-  const std::vector<Setting> steps = root["formula"].items();
-  for (const Setting& step : steps) {
+void require_mandelbrot(const TomlKey& root) {
+  const std::vector<TomlKey> steps = root["formula"].items();
+  for (const TomlKey& step : steps) {
     const std::string other = other_formula(step);
     if (!other.empty())
       refuse_fractal(step.line(), steps.size() > 1 ? "a hybrid that includes " + other : other);
   }
-  if (const Setting stretch = root["transform"]["stretch_amount"]; stretch.number("0", any_number) != 0)
+  if (const TomlKey stretch = root["transform"]["stretch_amount"]; stretch.number("0", any_number) != 0)
     refuse_projection(stretch.line(), "a skew (stretch_amount)");
-  if (const Setting map = root["transform"]["exponential_map"]; map.is_true())
+  if (const TomlKey map = root["transform"]["exponential_map"]; map.is_true())
     refuse_projection(map.line(), "an exponential map");
 }
 
-void read_location(const Setting& root, Place& place) {
-  const Setting location = root["location"];
+void read_location(const TomlKey& root, Place& place) {
+  const TomlKey location = root["location"];
   // A mistyped key would otherwise stand for its default.
-  if (const Setting other = location.other_than(" real imag zoom "))
+  if (const TomlKey other = location.other_than(" real imag zoom "))
     other.reject("is not real, imag or zoom");
   if (!location["real"] && !location["imag"] && !location["zoom"]) {
     if (lower_case(root["program"].text("")) != "fraktaler-3")
@@ -172,20 +172,20 @@ void read_location(const Setting& root, Place& place) {
   view.zoom = location["zoom"].exact("1", parse_zoom);
 }
 
-void read_orientation(const Setting& transform, Place& place) {
+void read_orientation(const TomlKey& transform, Place& place) {
   View& view = place.recipe.view;
   view.flip = transform["reflect"].is_true();
-  const Setting rotate = transform["rotate"];
+  const TomlKey rotate = transform["rotate"];
   view.rotation = rotate.number("0", parse_degrees);
   if (rotate.is_integer() && view.rotation != 0)
     place.notes.push_back(
         rotate.remark("is followed, though Fraktaler 3 ignores it without a decimal point"));
-  if (const Setting other =
+  if (const TomlKey other =
           transform.other_than(" reflect rotate stretch_angle stretch_amount exponential_map "))
     place.notes.push_back(other.remark("is ignored"));
 }
 
-void read_image(const Setting& image, Recipe& recipe) {
+void read_image(const TomlKey& image, Recipe& recipe) {
   const auto side = [](std::string_view text, std::string_view what) {
     return static_cast<int>(parse_whole(text, what, 1, limits::side));
   };
@@ -205,7 +205,7 @@ std::string float_text(double value) {
 
 Place read_f3_toml(std::string_view text) {
   const toml::table table = parse_toml(text);
-  const Setting root(&table, "");
+  const TomlKey root(&table, "");
   require_mandelbrot(root);
   Place place;
   read_location(root, place);

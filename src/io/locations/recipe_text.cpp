@@ -1,108 +1,66 @@
 #include "io/locations/recipe_text.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
-
-#include "base/text.h"
 
 namespace warpbrot {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string key_of(const StyleSetting& setting) {
-  return replaced(setting.name, "-", "_");
+std::string plain_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-const Json& member(const Json& object, const std::string& key, bool (Json::*is_right_kind)() const) {
+// As text, so that it passes through the same parser and limits as a flag. It must be of the type of `like`.
+std::string text_at(const Json& object, const std::string& key, const SettingValue& like) {
   if (!object.contains(key)) throw InputError(fmt::format("its location has no '{}'", key));
-  if (!(object[key].*is_right_kind)())
+  const Json& value = object[key];
+  const Json wanted = std::visit([](const auto& typed) { return Json(typed); }, like);
+  if (wanted.is_number() ? !value.is_number() : value.type() != wanted.type())
     throw InputError(fmt::format("'{}' in its location is of the wrong type", key));
-  return object[key];
-}
-
-std::string text_at(const Json& object, const std::string& key) {
-  return member(object, key, &Json::is_string).get<std::string>();
-}
-
-// As text, so that it passes through the same reader and limits as a flag.
-std::string number_at(const Json& object, const std::string& key) {
-  return member(object, key, &Json::is_number).dump();
-}
-
-View read_view(const Json& json) {
-  const auto side = [&](const char* key) {
-    return static_cast<int>(parse_whole(number_at(json, key), key, 1, limits::side));
-  };
-  return {.re = parse_coordinate(text_at(json, "re"), "re"),
-          .im = parse_coordinate(text_at(json, "im"), "im"),
-          .zoom = parse_zoom(text_at(json, "zoom"), "zoom"),
-          .width = side("width"),
-          .height = side("height"),
-          .rotation = parse_degrees(number_at(json, "rotate"), "rotate"),
-          .flip = member(json, "flip", &Json::is_boolean).get<bool>(),
-          .iterations = parse_iterations(number_at(json, "iterations"), "iterations"),
-          .escape_radius = parse_escape_radius(number_at(json, "escape_radius"), "escape_radius")};
-}
-
-Style read_style(const Json& json) {
-  Style style;
-  style.palette = {text_at(json, "palette"), {}};
-  for (const Json& key : member(json, "colours", &Json::is_array))
-    style.palette.keys.push_back(parse_colour(key.is_string() ? key.get<std::string>() : key.dump()));
-  if (style.palette.keys.empty()) throw InputError("its palette has no colours");
-  for (const StyleSetting& setting : style_settings) {
-    style.shading.*setting.member =
-        parse_real(number_at(json, key_of(setting)), key_of(setting), setting.low, setting.high);
-  }
-  return style;
+  if (!value.is_array()) return plain_text(value);
+  std::vector<std::string> items(value.size());
+  std::transform(value.begin(), value.end(), items.begin(), plain_text);
+  return text_of(items);
 }
 
 }  // namespace
 
-std::optional<Precision> parse_precision(std::string_view name) {
-  if (lower_case(name) == "auto") return std::nullopt;
-  if (const PrecisionInfo* found = find_named(precisions, name)) return found->precision;
-  throw InputError(
-      fmt::format("unknown precision {}: choose from auto, {}", in_quotes(name), names_in(precisions)));
-}
-
-std::string recipe_to_text(const Recipe& recipe) {
-  const View& view = recipe.view;
-  Json json{{"format", recipe_format},
-            {"re", view.re.text()},
-            {"im", view.im.text()},
-            {"zoom", view.zoom.text()},
-            {"width", view.width},
-            {"height", view.height},
-            {"rotate", view.rotation},
-            {"flip", view.flip},
-            {"iterations", view.iterations},
-            {"escape_radius", view.escape_radius},
-            {"precision", recipe.precision ? info(*recipe.precision).name : "auto"},
-            {"samples", recipe.samples},
-            {"palette", recipe.style.palette.name},
-            {"colours", Json::array()}};
-  for (const std::uint32_t key : recipe.style.palette.keys) json["colours"].push_back(colour_text(key));
-  for (const StyleSetting& setting : style_settings)
-    json[key_of(setting)] = recipe.style.shading.*setting.member;
+std::string recipe_to_text(const Recipe& recipe, const SettingTable& table) {
+  const Settings settings{recipe};
+  Json json{{"format", recipe_format}};
+  for (const Setting& setting : table) {
+    if (!setting.type.is_in_recipe) continue;
+    if (setting.written == Written::unless_default && setting.is_at_default(settings)) continue;
+    for (const Setting& part : setting.stored_parts())
+      std::visit([&](const auto& value) { json[part.key()] = value; }, part.type.value(settings));
+  }
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-Recipe recipe_from_text(std::string_view text) {
+Recipe recipe_from_text(std::string_view text, const SettingTable& table) {
   // Deeper values are dropped while parsing: copying a deep tree would overflow the stack.
   const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 2; };
   const Json json = Json::parse(text, shallow, false);
   if (!json.is_object()) throw InputError("its location is damaged: it is not valid JSON");
-  const std::uint64_t format = parse_whole(number_at(json, "format"), "format", 1, 1'000'000);
+  const std::uint64_t format = parse_whole(text_at(json, "format", std::uint64_t{1}), "format", 1, 1'000'000);
   if (format > recipe_format) {
     throw InputError(fmt::format("it has format {} and this Warpbrot reads up to {}: use a newer Warpbrot",
                                  format, recipe_format));
   }
-  return {read_view(json), read_style(json), parse_samples(number_at(json, "samples"), "samples"),
-          parse_precision(text_at(json, "precision"))};
+  Settings settings;
+  for (const Setting& setting : table) {
+    if (!setting.type.is_in_recipe) continue;
+    for (const Setting& part : setting.stored_parts()) {
+      const std::string key = part.key();
+      if (setting.written == Written::unless_default && !json.contains(key)) continue;
+      part.type.parse(settings, {text_at(json, key, part.default_value()), key});
+    }
+  }
+  return settings.recipe;
 }
 
 }  // namespace warpbrot

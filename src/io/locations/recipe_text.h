@@ -1,25 +1,21 @@
 // A recipe's stored form.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/images/png_text.h"
-#include "model/recipe.h"
+#include "model/settings.h"
 
 namespace warpbrot {
-
-// "auto" gives an empty result. Throws InputError.
-std::optional<Precision> parse_precision(std::string_view name);
 
 constexpr std::string_view recipe_keyword = "Warpbrot";
 constexpr int recipe_format = 1;
 
 // JSON in plain ASCII, as described in docs/formats.md.
-std::string recipe_to_text(const Recipe& recipe);
+std::string recipe_to_text(const Recipe& recipe, const SettingTable& table = settings_table());
 // Throws InputError.
-Recipe recipe_from_text(std::string_view text);
+Recipe recipe_from_text(std::string_view text, const SettingTable& table = settings_table());
 
 inline std::vector<PngText> png_texts_for(const Recipe& recipe) {
   return {{std::string(recipe_keyword), recipe_to_text(recipe)}};

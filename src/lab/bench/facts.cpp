@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "model/settings.h"
 
 namespace warpbrot::lab {
 namespace {
@@ -77,9 +78,20 @@ Value Facts::get(std::string_view key) const {
 }
 
 Facts view_facts(const View& view) {
-  return {{"re", view.re.text()}, {"im", view.im.text()},          {"zoom", view.zoom.text()},
-          {"width", view.width},  {"height", view.height},         {"rotate", view.rotation},
-          {"flip", view.flip},    {"iterations", view.iterations}, {"escape_radius", view.escape_radius}};
+  Settings settings;
+  settings.recipe.view = view;
+  Facts facts;
+  for (const Setting& setting : settings_table()) {
+    if (setting.group != Group::view) continue;
+    for (const Setting& part : setting.stored_parts()) {
+      std::visit(
+          [&]<typename T>(const T& typed) {
+            if constexpr (std::is_constructible_v<Value, T>) facts.set(part.key(), typed);
+          },
+          part.type.value(settings));
+    }
+  }
+  return facts;
 }
 
 std::string to_json(const Facts& facts, const std::vector<FactList>& lists,

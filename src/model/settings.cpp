@@ -1,0 +1,239 @@
+#include "model/settings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "model/setting_types.h"
+
+namespace warpbrot {
+namespace {
+
+using namespace setting_types;
+
+SettingType size_type() {
+  return {"WxH",
+          [](Settings& to, const SettingInput& in) {
+            const Size size = parse_size(in.text, in.what);
+            to.recipe.view.width = size.width;
+            to.recipe.view.height = size.height;
+          },
+          [](const Settings& from) {
+            return fmt::format("{}x{}", from.recipe.view.width, from.recipe.view.height);
+          }};
+}
+
+SettingType iterations_type() {
+  return {.placeholder = "N|auto",
+          .parse =
+              [](Settings& to, const SettingInput& in) {
+                const bool automatic = lower_case(in.text) == "auto";
+                if (!automatic) to.recipe.view.iterations = parse_iterations(in.text, in.what);
+                to.automatic_iterations = automatic;
+              },
+          .value = [](const Settings& from) { return from.recipe.view.iterations; },
+          .choices = {"auto"}};
+}
+
+SettingType palette_type() {
+  SettingType type{"NAME|FILE",
+                   [](Settings& to, const SettingInput& in) {
+                     to.recipe.style.palette = in.read_palette(std::string(in.text));
+                   },
+                   [](const Settings& from) { return palette_text(from.recipe.style.palette); }};
+  for (const Palette& palette : builtin_palettes()) type.choices.push_back(palette.name);
+  return type;
+}
+
+// A file holds the colours themselves, so that it needs neither another file nor this release's palettes.
+SettingTable stored_palette() {
+  const SettingType name{"",
+                         [](Settings& to, const SettingInput& in) { to.recipe.style.palette.name = in.text; },
+                         [](const Settings& from) { return from.recipe.style.palette.name; }};
+  const SettingType colours{"",
+                            [](Settings& to, const SettingInput& in) {
+                              if (in.text.empty()) throw InputError("its palette has no colours");
+                              to.recipe.style.palette.keys = parse_colours(in.text);
+                            },
+                            [](const Settings& from) {
+                              std::vector<std::string> keys;
+                              keys.reserve(from.recipe.style.palette.keys.size());
+                              for (const auto key : from.recipe.style.palette.keys)
+                                keys.push_back(colour_text(key));
+                              return keys;
+                            }};
+  return {{"palette", Group::colour, name}, {"colours", Group::colour, colours}};
+}
+
+constexpr std::array<Choice<Backend>, 2> backends{
+    {{name_of(Backend::cuda), Backend::cuda}, {name_of(Backend::cpu), Backend::cpu}}};
+
+SettingTable make_table() {
+  using enum Group;
+  using enum Written;
+  return {
+      {.name = "re",
+       .group = view,
+       .type = exact(&View::re, parse_coordinate, Sign::any),
+       .help = "real part of the centre, in decimal of any length",
+       .usual = "",
+       .written = always_stored_and_copied},
+      {.name = "im",
+       .group = view,
+       .type = exact(&View::im, parse_coordinate, Sign::any),
+       .help = "imaginary part of the centre",
+       .usual = "",
+       .placeholder = "Y",
+       .written = always_stored_and_copied},
+      {.name = "zoom",
+       .group = view,
+       .type = exact(&View::zoom, parse_zoom, Sign::positive),
+       .help = "the view is 4 / Z high",
+       .usual = "",
+       .placeholder = "Z",
+       .written = always_stored_and_copied},
+      {.name = "size",
+       .group = view,
+       .type = size_type(),
+       .help = "in pixels",
+       .written = always_stored_and_copied,
+       .in_library = false,  // there it is an argument of each render
+       .stored_as = {{"width", view, whole(&View::width, 1, limits::side)},
+                     {"height", view, whole(&View::height, 1, limits::side)}}},
+      {.name = "rotate",
+       .group = view,
+       .type = real(&View::rotation, limits::degrees),
+       .help = "turn the camera anticlockwise",
+       .usual = "",
+       .placeholder = "DEGREES",
+       .written = always_stored},
+      {.name = "flip",
+       .group = view,
+       .type = on_or_off(&View::flip),
+       .help = "point the imaginary axis down",
+       .help_for_no = "point it up, whatever the place says",
+       .written = always_stored},
+      {.name = "iterations",
+       .group = view,
+       .type = iterations_type(),
+       .help = "the iteration limit",
+       .usual = "the place's own",
+       .written = always_stored_and_copied,
+       .control = Control{.label = "limit"}},
+      {.name = "escape-radius",
+       .group = view,
+       .type = real(&View::escape_radius, limits::escape_radius),
+       .help = "at least 2",
+       .placeholder = "R",
+       .written = always_stored},
+
+      {.name = "precision",
+       .group = method,
+       .type = auto_or_one_of(&Recipe::precision, "precision", precisions, &PrecisionInfo::precision),
+       .help = "auto, " + names_in(precisions),
+       .written = always_stored,
+       .control = Control()},
+      {.name = "samples",
+       .group = colour,
+       .type = whole(&Recipe::samples, 1, limits::samples),
+       .help = "samples in each pixel, for antialiasing",
+       .written = always_stored,
+       .control = Control{.choices = {"1", "2", "4", "9", "16"}}},
+
+      {.name = "palette",
+       .group = colour,
+       .type = palette_type(),
+       .help =
+           names_in(builtin_palettes()) + ", a .map, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,...",
+       .written = always_stored,
+       .control = Control(),
+       .stored_as = stored_palette()},
+      {.name = "density",
+       .group = colour,
+       .type = real(&Shading::density, {1e-6, 1e6}),
+       .help = "how quickly the palette repeats",
+       .written = always_stored,
+       .control = Control{.slider = Range{0.01, 10}, .logarithmic = true}},
+      {.name = "offset",
+       .group = colour,
+       .type = real(&Shading::offset, {-1e6, 1e6}),
+       .help = "shifts the palette, in cycles",
+       .written = always_stored,
+       .control = Control{.slider = Range{0, 1}}},
+      {.name = "edges",
+       .group = colour,
+       .type = real(&Shading::edges, {0, 100}),
+       .help = "width of the dark outline of the set; 0 for none",
+       .written = always_stored,
+       .control = Control{.slider = Range{0, 10}}},
+      {.name = "light",
+       .group = colour,
+       .type = real(&Shading::light, {0, 1}),
+       .help = "strength of the slope lighting; 0 for flat colour",
+       .written = always_stored,
+       .control = Control{.slider = Range{0, 1}}},
+      {.name = "light-angle",
+       .group = colour,
+       .type = real(&Shading::light_angle, {-360, 360}),
+       .help = "where the light comes from, in degrees anticlockwise from the right",
+       .written = always_stored,
+       .control = Control{.slider = Range{0, 360}}},
+
+      {.name = "backend",
+       .group = hardware,
+       .type = auto_or_one_of(&EngineOptions::backend, "back end", backends, &Choice<Backend>::value),
+       .help = "auto, cuda or cpu"},
+      {.name = "threads",
+       .group = hardware,
+       .type = whole(&EngineOptions::threads, 1, 4096),
+       .help = "CPU threads",
+       .usual = "one for each core"},
+      {.name = "device",
+       .group = hardware,
+       .type = whole(&EngineOptions::device, 0, 1023),
+       .help = "which GPU, counting from 0"},
+      {.name = "kernel",
+       .group = method,
+       .type = auto_or_one_of(&EngineOptions::kernel, "kernel", kernel_table, &KernelInfo::kernel),
+       .help = "auto, " + names_in(kernel_table),
+       .control = Control()},
+      {.name = "shortcuts",
+       .group = method,
+       .type = on_or_off(&EngineOptions::shortcuts),
+       .help_for_no = "iterate interior points to the limit",
+       .control = Control{.label = "interior shortcuts"}},
+  };
+}
+
+}  // namespace
+
+std::string text_of(const SettingValue& value) {
+  return std::visit(
+      []<typename T>(const T& typed) {
+        if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+          return fmt::format("{}", fmt::join(typed, ","));
+        } else {
+          return fmt::format("{}", typed);
+        }
+      },
+      value);
+}
+
+SettingValue Setting::default_value() const {
+  static const Settings defaults;
+  return type.value(defaults);
+}
+
+std::string Setting::key() const {
+  return replaced(name, "-", "_");
+}
+
+const SettingTable& settings_table() {
+  static const SettingTable table = make_table();
+  return table;
+}
+
+const Setting& setting_named(std::string_view name) {
+  return named(settings_table(), name, "setting");
+}
+
+}  // namespace warpbrot
