@@ -72,7 +72,8 @@ warpbrot_layer(render
   USES warpbrot_colour warpbrot_cpu warpbrot_deep warpbrot_gpu)
 
 warpbrot_layer(jobs
-  SOURCES film.cpp keyframes.cpp poster.cpp shard.cpp strip_file.cpp work_folder.cpp zoom_path.cpp
+  SOURCES batch.cpp film.cpp film_job.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp
+          strip_file.cpp work_folder.cpp zoom_path.cpp
   USES warpbrot_io warpbrot_render)
 
 warpbrot_layer(lab
@@ -107,7 +108,7 @@ endif()
 add_executable(warpbrot
   cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/completion.cpp cli/console.cpp
   cli/doctor_command.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
-  cli/render_command.cpp cli/render_job.cpp cli/report_flags.cpp cli/work_flags.cpp)
+  cli/render_command.cpp cli/render_report.cpp cli/report_flags.cpp cli/work_flags.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.

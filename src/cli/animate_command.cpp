@@ -2,16 +2,15 @@
 
 #include <optional>
 
-#include "base/output_set.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/work_flags.h"
-#include "io/video/video_encoder.h"
-#include "jobs/film.h"
+#include "jobs/film_job.h"
 #include "lab/bench/facts.h"
+#include "numbers/big_float.h"
 
 namespace warpbrot::cli {
 namespace {
@@ -46,13 +45,14 @@ ZoomPath read_path(const AnimateFlags& flags, double fps) {
   return path;
 }
 
-lab::Facts report(const AnimateFlags& flags, const ZoomPath& path, double fps, const Film& film,
-                  const std::optional<Plan>& plan) {
+lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double total_ms) {
+  const ZoomPath& path = result.path;
+  const std::optional<Plan>& plan = result.plan;
   lab::Facts facts{{"schema", 1},
-                   {"output", *flags.output},
+                   {"output", order.output},
                    {"frames", path.frames},
-                   {"fps", fps},
-                   {"exact", film.is_exact()},
+                   {"fps", order.fps},
+                   {"exact", result.exact},
                    {"samples", path.last.samples},
                    {"from_zoom", path.first_zoom.text()},
                    {"backend", {}},
@@ -60,82 +60,36 @@ lab::Facts report(const AnimateFlags& flags, const ZoomPath& path, double fps, c
   if (plan)
     facts.merge({{"backend", name_of(plan->engine->backend())}, {"device", plan->engine->description()}});
   facts.nest("view", lab::view_facts(path.last.view));
+  facts.merge({{"frames_made", result.frames_made},
+               {"ms.plan", result.plan_ms},
+               {"ms.frames", plan ? lab::Value(result.making_ms) : lab::Value()},
+               {"ms.total", total_ms}});
   return facts;
 }
 
 void animate(const AnimateFlags& flags) {
   const Stopwatch total;
-  const std::string& output = *flags.output;
   const double fps = parse_real(flags.fps.value_or("30"), "--fps", 0.01, 1000);
-  ZoomPath path = read_path(flags, fps);
-  const View& view = path.last.view;
-  EngineOptions options = flags.settings.engine();
-  const std::optional<Shard> shard = flags.work.shard();
-  Progress& progress = command_progress();
-
-  std::error_code ignored;
-  const bool to_folder = output.ends_with('/') || std::filesystem::is_directory(output, ignored);
-  if (to_folder && (flags.work.work || flags.work.no_resume))
-    throw InputError("a folder of frames is its own work folder, so it takes neither --work nor --no-resume");
-  std::optional<VideoFormat> format;
-  if (!to_folder) format = video_format(output, {view.width, view.height}, fps, path.frames);
-  if (to_folder) make_folder(output);
-  const bool encodes = format && !shard;
-  {
-    OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them
-    if (format) trial.open(output);
-    trial.open(flags.json);
-  }
-  if (encodes) require_ffmpeg(progress);
-  if (flags.settings.automatic_iterations()) {
-    const ProgressBar bar(progress, "choosing the limit");
-    choose_iterations(path.last, options, progress);
-  }
-
-  Film film(path, flags.exact);
-  std::optional<ScratchFolder> scratch;
-  if (flags.work.no_resume) scratch.emplace();
-  WorkFolder folder = to_folder ? WorkFolder(output, film.identity())
-                      : scratch ? WorkFolder::under(scratch->path("work"), film.identity())
-                                : flags.work.folder_for(output, film.identity());
-  const std::vector<int> wanted = flags.work.missing(
-      folder, path.frames, "frames", [&](int index) { return !shard || film.belongs_to(*shard, index); },
-      [&](int index) { return film.has_frame(folder, index); }, progress);
-  options = flags.work.in_step_with(folder, options);
-  std::optional<Plan> plan;
-  if (!wanted.empty()) {
-    plan = announced_plan(options, progress, [&] { return film.plan(options, progress); });
-    folder.claim(plan->slow_f64);
-  }
-  const double plan_ms = total.ms();
-
-  OutputSet outputs(folder.path());
-  double making_ms = 0;
-  keeping_work(folder, [&] {
-    std::optional<VideoEncoder> encoder;
-    Film::Sinks sinks{scratch ? nullptr : &folder, nullptr};
-    if (encodes) {
-      encoder.emplace(*format, folder.path());
-      sinks.each_frame = [&](const Image& frame) { encoder->add(frame, progress); };
-    }
-    const ProgressBar bar(progress, "animating");
-    making_ms = film.make(wanted, plan ? &*plan : nullptr, options, sinks, progress);
-    if (encodes) encoder->finish(*outputs.open(output), progress);
-  });
-
-  lab::Facts facts = report(flags, path, fps, film, plan);
-  facts.merge({{"frames_made", wanted.size()},
-               {"ms.plan", plan_ms},
-               {"ms.frames", plan ? lab::Value(making_ms) : lab::Value()},
-               {"ms.total", total.ms()}});
-  if (OutputFile* const json = outputs.open(flags.json)) json->write(lab::to_json(facts));
-  outputs.commit();
-  if (!shard) to_folder ? folder.tidy() : folder.remove();
-  if (outputs.uses_standard_output()) return;
+  const FilmOrder order{.path = read_path(flags, fps),
+                        .output = *flags.output,
+                        .report = flags.json,
+                        .fps = fps,
+                        .exact = flags.exact,
+                        .automatic_iterations = flags.settings.automatic_iterations(),
+                        .engine = flags.settings.engine(),
+                        .work = flags.work.read()};
+  const auto report = [&](const FilmResult& result) {
+    return lab::to_json(film_facts(order, result, total.ms()));
+  };
+  ConsoleListener console;
+  const FilmResult result = make_film(order, report, console, command_progress());
+  if (result.used_standard_output) return;
+  const View& view = order.path.last.view;
   print_result(fmt::format(
-      "{}: {}x{}, {} frames, {} made {}{}, {}\n", shard ? folder.path().string() : output, view.width,
-      view.height, path.frames, wanted.size(), film.is_exact() ? "one by one" : "from keyframes",
-      plan ? " on " + plan->engine->description() : "", duration_text(total.ms() / 1000)));
+      "{}: {}x{}, {} frames, {} made {}{}, {}\n", order.work.shard ? result.folder.string() : order.output,
+      view.width, view.height, order.path.frames, result.frames_made,
+      result.exact ? "one by one" : "from keyframes",
+      result.plan ? " on " + result.plan->engine->description() : "", duration_text(total.ms() / 1000)));
 }
 
 }  // namespace

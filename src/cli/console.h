@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/progress.h"
+#include "jobs/listener.h"
 
 namespace warpbrot::cli {
 
@@ -38,6 +39,17 @@ class ProgressBar {
   std::condition_variable wake_;
   bool stopped_ = false;
   std::thread thread_;
+};
+
+// Shows a job's notes, and a bar for each of its stages.
+class ConsoleListener final : public Listener {
+ public:
+  void note(std::string_view text) override { cli::note(text); }
+  void warn(std::string_view text) override { cli::warn(text); }
+  void stage(const std::string& label, const std::function<void()>& work) override {
+    const ProgressBar bar(command_progress(), label);
+    work();
+  }
 };
 
 }  // namespace warpbrot::cli

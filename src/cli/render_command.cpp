@@ -1,33 +1,51 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/output_set.h"
-#include "base/text.h"
+#include "base/stopwatch.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/render_job.h"
+#include "cli/flags.h"
+#include "cli/render_report.h"
+#include "cli/work_flags.h"
+#include "jobs/batch.h"
 
 namespace warpbrot::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Named after the place, and neither an earlier picture nor any of the places themselves.
-fs::path picture_path(const std::string& place, const RenderFlags& flags, std::set<std::string>& taken) {
-  fs::path stem = fs::path(place).stem();
-  if (lower_case(stem.extension().string()) == ".f3") stem = stem.stem();
-  for (int number = 1;; ++number) {
-    const std::string name =
-        number == 1 ? stem.string() + ".png" : fmt::format("{}-{}.png", stem.string(), number);
-    fs::path path = fs::path(*flags.output) / name;
-    std::error_code ignored;
-    const bool is_a_place =
-        fs::exists(path, ignored) &&
-        std::any_of(flags.places.begin(), flags.places.end(),
-                    [&](const std::string& other) { return fs::equivalent(other, path, ignored); });
-    if (!is_a_place && taken.insert(lower_case(name)).second) return path;
-  }
+struct RenderFlags {
+  std::vector<std::string> places;
+  Text output, counts, json, location, verify;
+  bool minibrot = false;
+  SettingFlags settings;
+  WorkFlags work;
+};
+
+// Returns what --json reports. In a batch of so many `pictures`, writing that is left to the caller.
+lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text& output,
+                        std::optional<std::size_t> pictures) {
+  const Stopwatch total;
+  const PictureOrder order{
+      .settings = {flags.settings.recipe(place), flags.settings.engine(),
+                   flags.settings.automatic_iterations()},
+      .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location},
+      .work = flags.work.read(),
+      .go_to_minibrot = flags.minibrot,
+      .pixels_to_verify =
+          flags.verify ? static_cast<int>(parse_whole(*flags.verify, "--verify", 1, 1'000'000)) : 0,
+      .pictures = static_cast<double>(pictures.value_or(1))};
+  lab::Facts facts;
+  const auto report = [&](const PictureResult& result) {
+    if (output) facts = picture_facts(order, result, total.ms());
+    return lab::to_json(facts);
+  };
+  ConsoleListener console;
+  const PictureResult result = make_picture(order, report, console, command_progress());
+  if (!result.used_standard_output && flags.json != "-") print_result(picture_summary(order, result));
+  if (const auto& found = result.verification; found && found->wrong > 0)
+    throw Error(fmt::format("{} of {} sampled pixels have a wrong count", found->wrong, found->checked));
+  return facts;
 }
 
 void render_batch(RenderFlags flags) {
@@ -37,21 +55,20 @@ void render_batch(RenderFlags flags) {
   // A bad flag is refused once, not for every place.
   static_cast<void>(flags.settings.place(std::nullopt));
   static_cast<void>(flags.settings.engine());
-  static_cast<void>(flags.work.shard());
+  static_cast<void>(flags.work.read());
   command_progress();
   make_folder(*flags.output);
   OutputSet outputs;
   OutputFile* const json = outputs.open(flags.json);
 
   lab::FactList renders{"renders", {}};
-  std::set<std::string> taken;
+  BatchNames names(*flags.output, flags.places);
   int failures = 0;
   bool all_bad_input = true;
   for (const std::string& place : flags.places) {
     lab::Facts& facts = renders.items.emplace_back(lab::Facts{{"place", place}, {"error", {}}});
     try {
-      facts.merge(
-          render_place(flags, place, picture_path(place, flags, taken).string(), flags.places.size()));
+      facts.merge(render_place(flags, place, names.path_for(place).string(), flags.places.size()));
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {
