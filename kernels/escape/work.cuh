@@ -78,7 +78,7 @@ class Work {
 
   // Before each step of z.
   __device__ void track(Z& orbit) const {
-    orbit.tracked = Tracker::template stepped<F>(orbit.tracked, orbit.z, rough(points.pixel));
+    orbit = {orbit.z, Tracker::template stepped<F>(orbit.tracked(), orbit.z, rough(points.pixel))};
   }
 
   [[nodiscard]] __device__ bool inside(const Z& orbit) const {

@@ -69,7 +69,7 @@ class DeepWork {
                                                           static_cast<std::uint16_t>(pixel.row)};
     } else {
       maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.z,
-                  pixel.offset.tracked, counts_moves_ ? pixel.moves : pixel.rebase.steps);
+                  pixel.offset.tracked(), counts_moves_ ? pixel.moves : pixel.rebase.steps);
     }
   }
 

@@ -38,7 +38,7 @@ void one_at_a_time(const Chunk& chunk) {
         if (pixel.moves % moves_between_checks == 0) chunk.progress.throw_if_cancelled();
         pixel.take_move(maths);
       }
-      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.tracked,
+      maths.write(chunk.field, row * chunk.field.pitch + column, pixel.z, pixel.offset.tracked(),
                   chunk.method.counts_moves ? pixel.moves : pixel.rebase.steps);
     }
     chunk.progress.advance(chunk.patch.width);
@@ -93,7 +93,7 @@ class Packet {
 
     WARPBROT_SHARED void put(int i, State at, N point, int end, int moves_taken, int pixel) {
       dz.set(i, at.dz);
-      tracked.set(i, at.tracked);
+      tracked.set(i, at.tracked());
       dc.set(i, point);
       last_m[i] = end;
       moves[i] = moves_taken;
@@ -168,7 +168,7 @@ class Packet {
         static_cast<int>(takes) &
         static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.last_m[i]));
     lanes.dz.set(i, to.dz, takes);
-    lanes.tracked.set(i, to.tracked, takes);
+    lanes.tracked.set(i, to.tracked(), takes);
     lanes.key[i] = takes ? key : lanes.key[i];
     lanes.m[i] = takes ? end : lanes.m[i];
     lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + static_cast<unsigned>(takes));
@@ -223,7 +223,7 @@ class Packet {
           next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
         } else {
           maths_.write(
-              chunk_.field, place_[id], z, at.tracked,
+              chunk_.field, place_[id], z, at.tracked(),
               chunk_.method.counts_moves ? static_cast<unsigned>(lanes.moves[i]) : rebase_[id].steps);
         }
         lanes.m[i] = gone;

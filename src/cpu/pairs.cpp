@@ -44,7 +44,7 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
         const int goes_on = wanted[i] & static_cast<int>(within(z[i], points.squared_radius));
         const auto next = stepped<F>(orbit(i), c[i], points.pixel);
         z.set(i, next.z, goes_on != 0);
-        tracked.set(i, next.tracked, goes_on != 0);
+        tracked.set(i, next.tracked(), goes_on != 0);
         taken[i] += goes_on;
       }
     }

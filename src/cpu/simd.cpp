@@ -87,7 +87,7 @@ class Batch {
 
     void set_orbit(int at, const Orbit<T, Tracker>& orbit) {
       z.set(at, orbit.z);
-      tracked.set(at, orbit.tracked);
+      tracked.set(at, orbit.tracked());
     }
 
     void copy_pixel(int at, const Pixels& from, int from_at) {
@@ -113,11 +113,11 @@ class Batch {
 
   HWY_INLINE static void store_z(const Z& orbit, Pixels& pixels, int at) {
     store_lanes(orbit.z, pixels.z, at);
-    store_lanes(orbit.tracked, pixels.tracked, at);
+    store_lanes(orbit.tracked(), pixels.tracked, at);
   }
 
   HWY_INLINE static Z select(Mask<T> mask, const Z& yes, const Z& no) {
-    return {select_lanes(mask, yes.z, no.z), select_lanes(mask, yes.tracked, no.tracked)};
+    return {select_lanes(mask, yes.z, no.z), select_lanes(mask, yes.tracked(), no.tracked())};
   }
 
   [[nodiscard]] HWY_INLINE Z step(const Z& orbit, const Pixels& pixels, int at) const {

@@ -8,21 +8,35 @@ namespace warpbrot {
 
 template <typename T, typename Tracker>
 struct Orbit {
+  using State = typename Tracker::template State<Complex<T>>;
+
   Complex<T> z;
-  [[no_unique_address]] typename Tracker::template State<Complex<T>> tracked;
+  State state;
+
+  [[nodiscard]] WARPBROT_SHARED State tracked() const { return state; }
+};
+
+// Nothing must take no room. [[no_unique_address]] would see to that, but nvcc then copies z byte by byte.
+template <typename T>
+struct Orbit<T, Untracked> {
+  Complex<T> z;
+
+  Orbit() = default;
+  WARPBROT_SHARED Orbit(const Complex<T>& value, Nothing /*state*/) : z(value) {}
+  [[nodiscard]] WARPBROT_SHARED static Nothing tracked() { return {}; }
 };
 
 template <typename F, typename T, typename Tracker>
 WARPBROT_SHARED Orbit<T, Tracker> stepped(const Orbit<T, Tracker>& orbit, const Complex<T>& c,
                                           const Complex<T>& pixel) {
-  return {F::step(orbit.z, c), Tracker::template stepped<F>(orbit.tracked, orbit.z, rough(pixel))};
+  return {F::step(orbit.z, c), Tracker::template stepped<F>(orbit.tracked(), orbit.z, rough(pixel))};
 }
 
 // Writes the tracker's channels of a finished orbit. It has no branch, so that loops over it vectorise.
 template <typename T, typename Tracker>
 WARPBROT_SHARED void record_channels(const FieldSpan& field, std::size_t at, const PatchGrid<T>& points,
                                      const Orbit<T, Tracker>& orbit, std::uint64_t count) {
-  const Sample sample = Tracker::measure(orbit.z, orbit.tracked, points);
+  const Sample sample = Tracker::measure(orbit.z, orbit.tracked(), points);
   for (int i = 0; i < channel_count; ++i) {
     if (Tracker::channels().has(i)) field.values[i][at] = count != points.limit ? sample.values[i] : 0;
   }

@@ -10,7 +10,19 @@ namespace warpbrot {
 template <typename N, typename Tracker>
 struct Offset {
   N dz;
-  [[no_unique_address]] typename Tracker::template State<N> tracked;
+  typename Tracker::template State<N> state;
+
+  [[nodiscard]] WARPBROT_SHARED auto tracked() const { return state; }
+};
+
+// As for Orbit.
+template <typename N>
+struct Offset<N, Untracked> {
+  N dz;
+
+  Offset() = default;
+  WARPBROT_SHARED Offset(const N& value, Nothing /*state*/) : dz(value) {}
+  [[nodiscard]] WARPBROT_SHARED static Nothing tracked() { return {}; }
 };
 
 // What changes only when a pixel rebases, which is to go back to the start of the reference.
@@ -68,11 +80,11 @@ class Perturbation {
   // z = reference_value + dz.
   [[nodiscard]] WARPBROT_SHARED State stepped(const State& at, N dc, N reference_value, N z) const {
     return {F::perturbed_step(reference_value, z, at.dz, dc),
-            Tracker::template stepped<F>(at.tracked, z, pixel_)};
+            Tracker::template stepped<F>(at.tracked(), z, pixel_)};
   }
 
   [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& bla) const {
-    return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked, bla, pixel_)};
+    return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked(), bla, pixel_)};
   }
 
   // The BLAs that start at index m, by level.
