@@ -1,35 +1,31 @@
 #include "base/text_file.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <array>
+#include <cstdint>
 
 #include "base/text.h"
 
 namespace warpbrot {
 namespace {
 
-void append_utf8(std::string& text, char32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<unsigned, 4> lead{0, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(lead[trailing] | code >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-           static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) + (unit(at) & 0x3ff);
-    }
-    append_utf8(text, code);
-  }
+std::string utf8_from(const char* encoding, std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw Error(fmt::format("iconv cannot read {}", encoding));
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  // Half a character at the very end, such as an appended line end, is EINVAL and does no harm.
+  const bool invalid =
+      iconv(converter, &from, &unread, &to, &room) == static_cast<std::size_t>(-1) && errno != EINVAL;
+  iconv_close(converter);
+  if (invalid) throw InputError("it is not a text file");
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -44,12 +40,9 @@ std::ifstream open_input(const std::filesystem::path& path) {
 }
 
 std::string normalised_text(std::string bytes) {
-  const bool long_enough = bytes.size() >= 4;
-  const bool little =
-      bytes.starts_with("\xff\xfe") || (long_enough && bytes[0] != 0 && bytes[1] == 0 && bytes[3] == 0);
-  const bool big =
-      bytes.starts_with("\xfe\xff") || (long_enough && bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0);
-  if (little || big) bytes = from_utf16(bytes, big);
+  // UTF-16 starts with a byte that UTF-8 text never has: of its byte order mark, or of an ASCII letter.
+  if (bytes.substr(0, 2).find_first_of(std::string_view("\0\xfe", 2)) != std::string::npos)
+    bytes = utf8_from(bytes.front() == '\0' ? "UTF-16BE" : "UTF-16", bytes);
   // Files that were joined together have a byte order mark at the start of each part.
   bytes = replaced(bytes, "\xef\xbb\xbf", "");
   // DOS programs end a file with Ctrl-Z, and some pad it with zeros.
