@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/child_process.h"
+#include "base/text.h"
 #include "io/locations/place.h"
 #include "jobs/film.h"
 #include "jobs/poster.h"
@@ -280,6 +281,22 @@ TEST_F(Production, ADyingFfmpegIsReportedAndTheFramesAreKept) {
   EXPECT_THAT(outcome.err, HasSubstr("ffmpeg failed (exit status 3): 'it broke'"));
   EXPECT_FALSE(fs::exists(folder / "a.mp4"));
   EXPECT_THAT(files_under("a.mp4.work", "frame-"), Not(IsEmpty()));
+}
+
+TEST_F(Production, SlowFfmpegIsJudgedByItsFileAndNotByItsWords) {
+  const auto found = run_other({"sh", "-c", "command -v ffmpeg"});
+  if (!found || found->output.empty()) GTEST_SKIP() << "ffmpeg is not installed";
+  const std::string real = std::string(trimmed(found->output)) + " \"$@\" || exit\n";
+  fake_ffmpeg("echo 'Error resilience is off' >&2\n" + real);
+  run_ok(short_zoom + "-o talkative.mp4");
+
+  fake_ffmpeg(real + "for last; do :; done\ncase $last in *encoding-*) truncate -s 3000 \"$last\" ;; esac\n");
+  for (const std::string name : {"a.mp4", "a.webm", "a.gif"}) {
+    const Outcome outcome = run(short_zoom + "-o " + name);
+    EXPECT_EQ(outcome.status, 1) << name;
+    EXPECT_THAT(outcome.err, HasSubstr("of the 40 frames"));
+    EXPECT_FALSE(fs::exists(folder / name));
+  }
 }
 
 TEST_F(Production, SlowFfmpegWritesEachFormatUnderAnyName) {

@@ -24,8 +24,10 @@ std::string codec_options(const VideoFormat& format) {
 }
 
 std::vector<std::string> command_for(const VideoFormat& format, const std::filesystem::path& file) {
+  // Without -xerror, a file that could not be finished still gives exit status 0.
   const std::string line = fmt::format(
-      "ffmpeg -hide_banner -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate "
+      "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgb24 -video_size {}x{} "
+      "-framerate "
       "{} -i pipe:0 {} -f {}",
       format.size.width, format.size.height, format.fps, codec_options(format), format.kind);
   const auto words = split(line, ' ');
@@ -35,10 +37,27 @@ std::vector<std::string> command_for(const VideoFormat& format, const std::files
   return arguments;
 }
 
-[[noreturn]] void fail(const Exit& exit) {
+// Lists the file's packets, one for each frame, without decoding them.
+int frames_in(const std::filesystem::path& video, const Progress& progress) {
+  const ScratchFolder scratch;
+  const std::string list = std::filesystem::absolute(scratch.path("packets"));
+  const Exit exit = ChildProcess({"ffmpeg", "-loglevel", "error", "-xerror", "-i",
+                                  std::filesystem::absolute(video), "-c", "copy", "-f", "framecrc", list})
+                        .wait(progress);
+  std::ifstream lines(list);
+  int frames = 0;
+  for (std::string line; exit.ok() && std::getline(lines, line);) frames += line.starts_with('#') ? 0 : 1;
+  return frames;
+}
+
+std::string last_words(const Exit& exit) {
   const std::string_view said = trimmed(exit.output);
-  throw Error(fmt::format("ffmpeg {} ({}){}", exit.ok() ? "stopped early" : "failed", exit.how(),
-                          said.empty() ? "" : ": " + in_quotes(replaced(said, "\n", "; "))));
+  return said.empty() ? "" : ": " + in_quotes(replaced(said, "\n", "; "));
+}
+
+[[noreturn]] void fail(const Exit& exit) {
+  throw Error(
+      fmt::format("ffmpeg {} ({}){}", exit.ok() ? "stopped early" : "failed", exit.how(), last_words(exit)));
 }
 
 }  // namespace
@@ -76,6 +95,7 @@ void require_ffmpeg(const Progress& progress) {
 
 VideoEncoder::VideoEncoder(const VideoFormat& format, const std::filesystem::path& scratch)
     : encoded_(scratch / fmt::format("encoding-{}.{}", getpid(), format.kind)),
+      frames_(format.frames),
       ffmpeg_(command_for(format, encoded_)) {}
 
 VideoEncoder::~VideoEncoder() {
@@ -89,13 +109,16 @@ void VideoEncoder::add(const Image& frame, const Progress& progress) {
 
 void VideoEncoder::finish(OutputFile& output, const Progress& progress) {
   const Exit exit = ffmpeg_.wait(progress);
+  if (!exit.ok()) fail(exit);
+  if (const int found = frames_in(encoded_, progress); found != frames_) {
+    throw Error(fmt::format("ffmpeg's file holds {} of the {} frames, as when the disk is full{}", found,
+                            frames_, last_words(exit)));
+  }
   std::ifstream file(encoded_, std::ios::binary);
-  // Some releases report a full disk and still exit with 0.
-  if (!exit.ok() || exit.output.find("rror") != std::string::npos || file.peek() == EOF) fail(exit);
   std::string piece(1 << 20, '\0');
   while (file.read(piece.data(), static_cast<std::streamsize>(piece.size())) || file.gcount() > 0)
     output.write(std::string_view(piece.data(), file.gcount()));
-  if (file.bad()) throw Error("cannot read " + in_quotes(encoded_.string()));
+  if (!file.eof() || file.bad()) throw Error("cannot read " + in_quotes(encoded_.string()));
 }
 
 }  // namespace warpbrot

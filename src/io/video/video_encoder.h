@@ -31,12 +31,13 @@ class VideoEncoder {
   VideoEncoder& operator=(const VideoEncoder&) = delete;
   ~VideoEncoder();
 
-  // Both throw Error, with ffmpeg's last words, if it fails.
+  // Both throw Error, with ffmpeg's last words, if it fails or its file lacks a frame.
   void add(const Image& frame, const Progress& progress);
   void finish(OutputFile& output, const Progress& progress);
 
  private:
   std::filesystem::path encoded_;
+  int frames_;
   ChildProcess ffmpeg_;
 };
 
