@@ -25,9 +25,9 @@ warpbrot_layer(io
           locations/kf_settings.cpp locations/kfr.cpp locations/location_output.cpp locations/place.cpp
           locations/recipe_text.cpp locations/xpf.cpp locations/xpf_commands.cpp palettes/palette_file.cpp
           video/video_encoder.cpp
-  USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zlib)
+  USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
-set_source_files_properties(io/images/png_reader.cpp io/images/png_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(io/images/png_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep

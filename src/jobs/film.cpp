@@ -51,9 +51,11 @@ bool Film::belongs_to(const Shard& shard, int index) const {
 
 bool Film::has_frame(const WorkFolder& folder, int index) const {
   const std::optional<std::string> bytes = folder.read(name_of_frame(index));
-  if (!bytes || !is_whole_png(*bytes)) return false;
+  if (!bytes || !bytes->starts_with(png_signature)) return false;
   std::istringstream file(bytes->substr(png_signature.size()));
-  if (read_png_labels(file, frame_keyword, {}).own == label_of_frame(folder, index)) return true;
+  const PngLabels labels = read_png_labels(file);
+  if (!labels.damage.empty()) return false;
+  if (std::ranges::count(labels.under(frame_keyword), label_of_frame(folder, index)) > 0) return true;
   throw InputError(fmt::format("{} is not a frame of this zoom: choose another folder, or remove it",
                                in_quotes((folder.path() / name_of_frame(index)).string())));
 }
@@ -106,7 +108,8 @@ double Film::make(const std::vector<int>& wanted, const Plan* plan, const Engine
       }
       if (sinks.each_frame) sinks.each_frame(image);
     } else if (sinks.each_frame) {
-      const std::optional<Image> kept = decode_own_png(sinks.folder->read(name_of_frame(index)).value_or(""));
+      const std::optional<Image> kept =
+          decode_png_pixels(sinks.folder->read(name_of_frame(index)).value_or(""));
       if (!kept || kept->width != view.width || kept->height != view.height)
         throw Error(fmt::format("frame {} has gone from {}: run the command again", index,
                                 in_quotes(sinks.folder->path().string())));

@@ -44,7 +44,8 @@ void check_png(const std::string& bytes) {
   if (bytes.starts_with(png_signature) || bytes.empty()) return check(place_in(bytes));
   constexpr std::array<std::string_view, 3> types{"tEXt", "zTXt", "iTXt"};
   const std::string keyword = bytes.front() == '{' ? "Warpbrot" : "Comment";
-  check(place_in(std::string(png_signature) +
+  const std::string header = big_endian(6) + big_endian(2) + std::string("\x08\x02\0\0\0", 5);
+  check(place_in(std::string(png_signature) + png_chunk("IHDR", header) +
                  png_chunk(types[bytes.size() % types.size()], keyword + '\0' + bytes)));
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/output_file.h"
 #include "io/images/png_text.h"
+#include "model/view.h"
 
 namespace warpbrot {
 

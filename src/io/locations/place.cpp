@@ -6,7 +6,8 @@
 #include <fstream>
 
 #include "base/text.h"
-#include "io/images/png_text.h"
+#include "base/text_file.h"
+#include "io/images/png_reader.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kfr.h"
@@ -34,11 +35,15 @@ std::optional<Place> read_foreign(std::string_view text, std::optional<Size> siz
 }
 
 Place read_png(std::istream& file, std::optional<Size> size) {
+  const PngLabels labels = read_png_labels(file, recipe_keyword);
+  if (const auto own = labels.under(recipe_keyword); !own.empty())
+    return resized({recipe_from_text(own.front()), {}}, size);
   // Kalles Fraktaler and Fraktaler 3 use the first of these keywords, and XaoS the second.
-  const PngLabels labels = read_png_labels(file, recipe_keyword, {"Comment", "Metadata"});
-  if (labels.own) return resized({recipe_from_text(*labels.own), {}}, size);
-  for (const std::string& text : labels.others) {
-    if (auto place = read_foreign(normalised_text(text), size ? size : labels.size)) return *std::move(place);
+  for (const char* keyword : {"Comment", "Metadata"}) {
+    for (const std::string_view text : labels.under(keyword)) {
+      if (auto place = read_foreign(normalised_text(std::string(text)), size ? size : labels.size))
+        return *std::move(place);
+    }
   }
   if (!labels.damage.empty()) throw InputError(labels.damage);
   throw InputError("the PNG holds no location; editors and upload sites often strip it");

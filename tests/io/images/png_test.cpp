@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "io/images/png_writer.h"
 #include "io/locations/place.h"
 #include "io/locations/recipe_text.h"
@@ -116,6 +117,26 @@ TEST_F(Png, OpensWhateverOtherTextItHolds) {
                                    png_text_chunk({"History", std::string(max_text_bytes, ' ')})}) {
     EXPECT_TRUE(open(std::string(png).insert(after_header, other)) == recipe);
   }
+}
+
+TEST_F(Png, OpensWhenThePixelsBeforeItsTextAreDamaged) {
+  std::string png = png_with("tEXt", "Warpbrot\0"s + text);
+  png[png.find("IDAT") + 5] ^= 1;
+  EXPECT_TRUE(open(png) == recipe);
+}
+
+TEST_F(Png, OpensWithItsTextAfterOneHugeChunkOfPixels) {
+  std::string png = png_with("tEXt", "Warpbrot\0"s + text);
+  png.insert(png.find("IDAT") - 4, png_chunk("IDAT", std::string(max_text_bytes + 1, 'x')));
+  EXPECT_TRUE(open(png) == recipe);
+}
+
+TEST_F(Png, StopsAtTooMuchTextInAll) {
+  std::string png = png_with("tEXt", "Warpbrot\0"s + text);
+  const std::string large =
+      png_chunk("zTXt", "Comment\0\0"s + deflated(std::string(max_text_bytes / 2, ' ')));
+  for (int i = 0; i < 500; ++i) png.insert(33, large);
+  EXPECT_THAT(refusal(png), HasSubstr("its text is past the limit"));
 }
 
 TEST_F(Png, NamesWhatIsWrongWithTheFile) {

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "io/images/png_writer.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/kfr.h"
