@@ -15,9 +15,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
-  # Most of a file's compile time goes to its headers, so a layer's files are compiled in batches.
+  # Most of a file's compile time goes to its headers, so each layer is compiled as one unit.
   option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

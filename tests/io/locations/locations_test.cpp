@@ -22,7 +22,7 @@ using testing::StartsWith;
 const std::string kfr = "Re: 0\nIm: 0\nZoom: 1\nIterations: 9\n";
 const std::string f3 = "location.real = '0'\n";
 const std::string xpf = "(view 0 0 4 4)\n";
-constexpr std::array<const char*, 3> turned{"turned.kfr", "turned.f3.toml", "turned.xpf"};
+constexpr std::array<const char*, 3> turned_files{"turned.kfr", "turned.f3.toml", "turned.xpf"};
 
 std::string fixture(const std::string& name) {
   return read_file(source_path("tests/fixtures/formats/" + name));
@@ -83,7 +83,7 @@ TEST(Framing, OfXaosFitsItsBoxInThePicture) {
 
 TEST(Locations, OfOnePictureAgreeAndHaveOneNoteOnColour) {
   const View expected = recipe_from_text(fixture("recipe.json")).view;
-  for (const char* name : turned) {
+  for (const char* name : turned_files) {
     Place place = place_in(fixture(name));
     EXPECT_EQ(place.recipe.view.zoom.to_double(), 20) << name;
     place.recipe.view.zoom = expected.zoom;
@@ -94,7 +94,7 @@ TEST(Locations, OfOnePictureAgreeAndHaveOneNoteOnColour) {
 }
 
 TEST(Locations, AreTheSameHoweverTheyWereSaved) {
-  for (const char* name : turned) {
+  for (const char* name : turned_files) {
     const std::string text = replaced(fixture(name), "\r", "");
     std::string utf16 = "\xff\xfe";
     for (const char letter : text) utf16 += {letter, '\0'};
@@ -220,10 +220,10 @@ TEST(Locations, KeepToTheLimits) {
 
 TEST(Locations, AreReadFromTheirProgramsPictures) {
   const auto png = [](const std::vector<PngText>& texts) { return encode_png(Image(6, 2), texts); };
-  for (const char* name : turned) {
+  for (const char* name : turned_files) {
     const std::string text = fixture(name);
     const std::string file =
-        png({{"Comment", "Made by me"}, {name == turned[2] ? "Metadata" : "comment", text}});
+        png({{"Comment", "Made by me"}, {name == turned_files[2] ? "Metadata" : "comment", text}});
     EXPECT_TRUE(view_in(file) == view_in(text, Size{6, 2})) << name;
     EXPECT_TRUE(view_in(file, Size{3, 9}) == view_in(text, Size{3, 9})) << name;
   }
