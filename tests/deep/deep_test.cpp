@@ -112,6 +112,21 @@ TEST_P(Deep, SlowTheCuspOfAMinibrotUsesItsPeriod) {
   expect_exact(view, 79);
 }
 
+TEST_P(Deep, SlowAFarPeriodMayBeLong) {
+  // 1e-5 of its size outside the cusp of kf-1e14's minibrot, whose period the orbit then repeats a thousand
+  // times. The nucleus is 25 million pixels away.
+  const View view = at("-1.75981713080484791658345281640090999", "-0.0125933107997496573296858537908659736",
+                       "7e26", 300'000);
+  Progress progress;
+  const deep::Reference reference(view, progress);
+  EXPECT_EQ(reference.ending(), deep::Ending::far_period);
+  EXPECT_EQ(reference.length(), 252);
+  const Field field = counts(view, Precision::perturbed);
+  EXPECT_THAT(field.count, testing::Each(testing::Gt(250'000U)));
+  EXPECT_GT(std::set(field.count.begin(), field.count.end()).size(), 10U);
+  expect_exact(view, 23);
+}
+
 TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
   View minibrot = minibrot_of(scene_view("kf-1e14", 33, 7));
   minibrot.iterations = 30'001;
