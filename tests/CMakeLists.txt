@@ -13,6 +13,7 @@ add_executable(warpbrot_tests
   deep/deep_test.cpp
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
+  fractal/formulas_test.cpp
   fractal/maths_test.cpp
   gpu/gpu_test.cpp
   io/images/png_test.cpp
@@ -29,6 +30,7 @@ add_executable(warpbrot_tests
   support/engines.cpp
   support/files.cpp
   support/program.cpp)
+set_target_properties(warpbrot_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)
 # The heavy loops are in the libraries; optimising assertions would only double the build time.
 target_compile_options(warpbrot_tests PRIVATE -O0)

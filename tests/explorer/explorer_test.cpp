@@ -158,6 +158,24 @@ TEST_F(Sessions, TheLimitFollowsTheViewOnceItLeavesItsPlace) {
   EXPECT_GE(session.navigator.view().iterations, 4000U);
 }
 
+TEST_F(Sessions, AControlChangesItsSettingAsTheFlagWould) {
+  options.engine.backend = Backend::cuda;
+  Session session(options, nullptr, [] {});
+  session.change(setting_named("density"), "2.5");
+  session.change(setting_named("rotate"), "30");
+  session.change(setting_named("iterations"), "77");
+  session.change(setting_named("kernel"), "scalar");
+  EXPECT_EQ(session.recipe().style.shading.density, 2.5);
+  EXPECT_EQ(session.recipe().view.rotation, 30);
+  EXPECT_EQ(session.recipe().view.iterations, 77U);
+  EXPECT_FALSE(session.follow_limit);
+  EXPECT_EQ(session.engine.required_backend(), Backend::cpu);
+
+  session.change(setting_named("iterations"), "0");
+  EXPECT_EQ(session.recipe().view.iterations, 77U);
+  EXPECT_THAT(session.messages.back().text, HasSubstr("iterations must be"));
+}
+
 class BookmarkFile : public testing::Test {
  protected:
   TempFolder folder;
