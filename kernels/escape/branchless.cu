@@ -17,17 +17,19 @@ __global__ void branchless(const W work) {
   if (!has_pixel) return;
 
   const auto c = pixel.c;
+  auto& [x, y] = pixel.orbit.z;
+#pragma unroll 8
   for (int trip = 0; probe.stays(trip < work.steps); ++trip) {
     const bool inside = within(pixel.orbit.z, work.points.squared_radius);
-
-    auto next = pixel.orbit;
-    auto& [x, y] = next.z;
-    work.track(next);
+    auto tracked = pixel.orbit;
+    work.track(tracked);
     const auto next_x = fused(x, x, fused(-y, y, c.re));  // x^2 - y^2 + re c
-    y = twice_product_plus(x, y, c.im);                   // 2xy + im c
-    x = next_x;
+    const auto next_y = twice_product_plus(x, y, c.im);   // 2xy + im c
 
-    pixel.orbit = inside ? next : pixel.orbit;  // a select, not a branch
+    // Selects, not branches.
+    pixel.orbit = inside ? tracked : pixel.orbit;
+    x = inside ? next_x : x;
+    y = inside ? next_y : y;
     pixel.n += inside ? 1 : 0;
   }
   work.hand_in(pixel);
