@@ -33,6 +33,7 @@ class LabelReader {
     png_set_read_fn(png_, this, on_read);
     png_set_sig_bytes(png_, png_signature.size());
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_chunk_cache_max(png_, 20'000);  // texts; the usual 1000 is too few for some editors' histories
     png_set_crc_action(png_, PNG_CRC_WARN_USE, PNG_CRC_WARN_DISCARD);
     // Every chunk but the text is only checked, and that goes for the pixels too.
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);

@@ -112,7 +112,9 @@ TEST_F(Png, OpensWhenAnEditorHasRepackedItsText) {
 TEST_F(Png, OpensWhateverOtherTextItHolds) {
   const std::string png = encode_png(Image(2, 2), png_texts_for(recipe));
   constexpr std::size_t after_header = 33;
-  for (const std::string& other : {png_chunk("zTXt", "Comment\0\0junk"s), png_chunk("tEXt", ""),
+  std::string many;
+  for (int i = 0; i < 1100; ++i) many += png_text_chunk({"History", "an edit"});
+  for (const std::string& other : {png_chunk("zTXt", "Comment\0\0junk"s), png_chunk("tEXt", ""), many,
                                    replaced(png_text_chunk({"Title", "right"}), "right", "wrong"),
                                    png_text_chunk({"History", std::string(max_text_bytes, ' ')})}) {
     EXPECT_TRUE(open(std::string(png).insert(after_header, other)) == recipe);
