@@ -288,6 +288,7 @@ TEST_F(Production, SlowFfmpegIsJudgedByItsFileAndNotByItsWords) {
   if (!found || found->output.empty()) GTEST_SKIP() << "ffmpeg is not installed";
   const std::string real = std::string(trimmed(found->output)) + " \"$@\" || exit\n";
   fake_ffmpeg("echo 'Error resilience is off' >&2\n" + real);
+  options.environment["TMPDIR"] = folder / "none";  // all scratch files belong in the work folder
   run_ok(short_zoom + "-o talkative.mp4");
 
   fake_ffmpeg(real + "for last; do :; done\ncase $last in *encoding-*) truncate -s 3000 \"$last\" ;; esac\n");

@@ -39,12 +39,13 @@ std::vector<std::string> command_for(const VideoFormat& format, const std::files
 
 // Lists the file's packets, one for each frame, without decoding them.
 int frames_in(const std::filesystem::path& video, const Progress& progress) {
-  const ScratchFolder scratch;
-  const std::string list = std::filesystem::absolute(scratch.path("packets"));
-  const Exit exit = ChildProcess({"ffmpeg", "-loglevel", "error", "-xerror", "-i",
+  const std::string list = std::filesystem::absolute(video).string() + ".packets";
+  const Exit exit = ChildProcess({"ffmpeg", "-loglevel", "error", "-xerror", "-y", "-i",
                                   std::filesystem::absolute(video), "-c", "copy", "-f", "framecrc", list})
                         .wait(progress);
   std::ifstream lines(list);
+  std::error_code ignored;
+  std::filesystem::remove(list, ignored);
   int frames = 0;
   for (std::string line; exit.ok() && std::getline(lines, line);) frames += line.starts_with('#') ? 0 : 1;
   return frames;
