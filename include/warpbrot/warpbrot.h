@@ -48,10 +48,10 @@ WARPBROT_API warpbrot_status warpbrot_settings_create(warpbrot_settings** settin
 /* Accepts NULL. */
 WARPBROT_API void warpbrot_settings_destroy(warpbrot_settings* settings);
 
-/* Names and values are those that `warpbrot render --help` lists under View, Colour and Engine, without the
- * dashes, and apart from `size`. A switch, such as `flip` or `shortcuts`, takes "true" or "false". One more
- * name, `place`, takes a scene or a file; it replaces the view, colours and precision, so set it first. A
- * failure changes nothing. */
+/* Names and values are those of the flags that `warpbrot render --help` lists under View, Colour and Engine:
+ * "escape-radius" for --escape-radius. The size is not among them. A switch takes "true" or "false", so
+ * --no-shortcuts is "shortcuts" with "false". One more name, "place", takes a scene or a file; it replaces
+ * the view, colours and precision, so set it first. A failure changes nothing. */
 WARPBROT_API warpbrot_status warpbrot_settings_set(warpbrot_settings* settings, const char* name,
                                                    const char* value);
 

@@ -99,19 +99,6 @@ SettingTable make_table() {
        .in_library = false,  // there it is an argument of each render
        .stored_as = {{"width", view, whole(&View::width, 1, limits::side)},
                      {"height", view, whole(&View::height, 1, limits::side)}}},
-      {.name = "rotate",
-       .group = view,
-       .type = real(&View::rotation, limits::degrees),
-       .help = "turn the camera anticlockwise",
-       .usual = "",
-       .placeholder = "DEGREES",
-       .written = always_stored},
-      {.name = "flip",
-       .group = view,
-       .type = on_or_off(&View::flip),
-       .help = "point the imaginary axis down",
-       .help_for_no = "point it up, whatever the place says",
-       .written = always_stored},
       {.name = "iterations",
        .group = view,
        .type = iterations_type(),
@@ -125,6 +112,19 @@ SettingTable make_table() {
        .help = "at least 2",
        .placeholder = "R",
        .written = always_stored},
+      {.name = "rotate",
+       .group = view,
+       .type = real(&View::rotation, limits::degrees),
+       .help = "turn the camera anticlockwise",
+       .usual = "",
+       .placeholder = "DEGREES",
+       .written = always_stored},
+      {.name = "flip",
+       .group = view,
+       .type = on_or_off(&View::flip),
+       .help = "point the imaginary axis down",
+       .help_for_no = "point it up, whatever the place says",
+       .written = always_stored},
 
       {.name = "precision",
        .group = method,
@@ -132,12 +132,6 @@ SettingTable make_table() {
        .help = "auto, " + names_in(precisions),
        .written = always_stored,
        .control = Control()},
-      {.name = "samples",
-       .group = colour,
-       .type = whole(&Recipe::samples, 1, limits::samples),
-       .help = "samples in each pixel, for antialiasing",
-       .written = always_stored,
-       .control = Control{.choices = {"1", "2", "4", "9", "16"}}},
 
       {.name = "palette",
        .group = colour,
@@ -177,6 +171,12 @@ SettingTable make_table() {
        .help = "where the light comes from, in degrees anticlockwise from the right",
        .written = always_stored,
        .control = Control{.slider = Range{0, 360}}},
+      {.name = "samples",
+       .group = colour,
+       .type = whole(&Recipe::samples, 1, limits::samples),
+       .help = "samples in each pixel, for antialiasing",
+       .written = always_stored,
+       .control = Control{.choices = {"1", "2", "4", "9", "16"}}},
 
       {.name = "backend",
        .group = hardware,
@@ -230,6 +230,20 @@ std::string Setting::key() const {
 const SettingTable& settings_table() {
   static const SettingTable table = make_table();
   return table;
+}
+
+std::vector<const Setting*> in_stored_order(const SettingTable& table) {
+  constexpr auto first_format = std::to_array<std::string_view>(
+      {"re", "im", "zoom", "size", "rotate", "flip", "iterations", "escape-radius", "precision", "samples",
+       "palette", "density", "offset", "edges", "light", "light-angle"});
+  std::vector<const Setting*> stored;
+  for (const Setting& setting : table) {
+    if (setting.type.is_in_recipe) stored.push_back(&setting);
+  }
+  std::ranges::sort(stored, {}, [&](const Setting* setting) {
+    return std::pair(std::ranges::find(first_format, setting->name), setting->name);
+  });
+  return stored;
 }
 
 const Setting& setting_named(std::string_view name) {

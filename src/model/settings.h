@@ -85,8 +85,11 @@ struct Setting {
 
 using SettingTable = std::vector<Setting>;
 
-// In the order of a stored recipe's keys, which is part of the identity of unfinished work.
+// In the order in which users meet them.
 const SettingTable& settings_table();
+
+// Those of the recipe, in an order that never changes, since unfinished work is known by its recipe's text.
+std::vector<const Setting*> in_stored_order(const SettingTable& table = settings_table());
 
 // Throws InputError for an unknown name.
 const Setting& setting_named(std::string_view name);

@@ -32,10 +32,9 @@ std::string text_at(const Json& object, const std::string& key, const SettingVal
 std::string recipe_to_text(const Recipe& recipe, const SettingTable& table) {
   const Settings settings{recipe};
   Json json{{"format", recipe_format}};
-  for (const Setting& setting : table) {
-    if (!setting.type.is_in_recipe) continue;
-    if (setting.written == Written::unless_default && setting.is_at_default(settings)) continue;
-    for (const Setting& part : setting.stored_parts())
+  for (const Setting* setting : in_stored_order(table)) {
+    if (setting->written == Written::unless_default && setting->is_at_default(settings)) continue;
+    for (const Setting& part : setting->stored_parts())
       std::visit([&](const auto& value) { json[part.key()] = value; }, part.type.value(settings));
   }
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
@@ -52,11 +51,10 @@ Recipe recipe_from_text(std::string_view text, const SettingTable& table) {
                                  format, recipe_format));
   }
   Settings settings;
-  for (const Setting& setting : table) {
-    if (!setting.type.is_in_recipe) continue;
-    for (const Setting& part : setting.stored_parts()) {
+  for (const Setting* setting : in_stored_order(table)) {
+    for (const Setting& part : setting->stored_parts()) {
       const std::string key = part.key();
-      if (setting.written == Written::unless_default && !json.contains(key)) continue;
+      if (setting->written == Written::unless_default && !json.contains(key)) continue;
       part.type.parse(settings, {text_at(json, key, part.default_value()), key});
     }
   }

@@ -81,9 +81,9 @@ Facts view_facts(const View& view) {
   Settings settings;
   settings.recipe.view = view;
   Facts facts;
-  for (const Setting& setting : settings_table()) {
-    if (setting.group != Group::view) continue;
-    for (const Setting& part : setting.stored_parts()) {
+  for (const Setting* setting : in_stored_order()) {
+    if (setting->group != Group::view) continue;
+    for (const Setting& part : setting->stored_parts()) {
       std::visit(
           [&]<typename T>(const T& typed) {
             if constexpr (std::is_constructible_v<Value, T>) facts.set(part.key(), typed);
