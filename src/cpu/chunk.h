@@ -13,7 +13,7 @@ constexpr int chunk_samples = 2048;
 // Working memory for `simd`, kept from one chunk to the next. One for each thread.
 class SimdScratch {
  public:
-  static constexpr std::size_t bytes = std::size_t{192} * chunk_samples;
+  static constexpr std::size_t bytes = std::size_t{256} * chunk_samples;
 
   [[nodiscard]] void* data() const { return storage_->bytes.data(); }
 

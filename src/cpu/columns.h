@@ -56,4 +56,16 @@ struct Column<FloatExp<T>, Size> {
   }
 };
 
+template <typename First, typename Second, int Size>
+struct Column<Pair<First, Second>, Size> {
+  Column<First, Size> first;
+  Column<Second, Size> second;
+
+  WARPBROT_SHARED Pair<First, Second> operator[](int i) const { return {first[i], second[i]}; }
+  WARPBROT_SHARED void set(int i, const Pair<First, Second>& value, bool wanted = true) {
+    first.set(i, value.first, wanted);
+    second.set(i, value.second, wanted);
+  }
+};
+
 }  // namespace warpbrot::cpu

@@ -95,6 +95,25 @@ HWY_INLINE Nothing select_lanes(M /*mask*/, Nothing /*yes*/, Nothing /*no*/) {
   return {};
 }
 
+// And for a Pair of any of those.
+template <typename First, typename Second, int Size>
+HWY_INLINE auto load_lanes(const Column<Pair<First, Second>, Size>& column, int at) {
+  return Pair<decltype(load_lanes(column.first, at)), decltype(load_lanes(column.second, at))>{
+      load_lanes(column.first, at), load_lanes(column.second, at)};
+}
+
+template <typename First, typename Second, typename Columns>
+HWY_INLINE void store_lanes(const Pair<First, Second>& value, Columns& column, int at) {
+  store_lanes(value.first, column.first, at);
+  store_lanes(value.second, column.second, at);
+}
+
+template <typename M, typename First, typename Second>
+HWY_INLINE Pair<First, Second> select_lanes(M mask, const Pair<First, Second>& yes,
+                                            const Pair<First, Second>& no) {
+  return {select_lanes(mask, yes.first, no.first), select_lanes(mask, yes.second, no.second)};
+}
+
 }  // namespace warpbrot::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

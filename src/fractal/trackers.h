@@ -1,8 +1,8 @@
 // How the channels are computed. A tracker is what an orbit carries beside z, and what it makes of that once
 // the orbit has escaped. Kernels take one as a type and know nothing of its maths.
 //
-// A tracker's State is one real or complex number, or Nothing; N is the kernel's complex type. `pixel` is the
-// change in c from one column to the next.
+// A tracker's State is one complex number, Nothing, or a Pair of states; N is the kernel's complex type.
+// `pixel` is the change in c from one column to the next.
 #pragma once
 
 #include "fractal/channels.h"
@@ -20,6 +20,23 @@ WARPBROT_SHARED Nothing normalised(Nothing state) {
 
 WARPBROT_SHARED Nothing unscaled(Nothing state) {
   return state;
+}
+
+template <typename First, typename Second>
+struct Pair {
+  First first;
+  Second second;
+};
+
+template <typename First, typename Second>
+WARPBROT_SHARED Pair<First, Second> normalised(const Pair<First, Second>& state) {
+  return {normalised(state.first), normalised(state.second)};
+}
+
+template <typename First, typename Second>
+WARPBROT_SHARED auto unscaled(const Pair<First, Second>& state) {
+  return Pair<decltype(unscaled(state.first)), decltype(unscaled(state.second))>{unscaled(state.first),
+                                                                                 unscaled(state.second)};
 }
 
 // Carries nothing, and so gives what the last z alone can tell.
@@ -90,6 +107,36 @@ struct Derivative {
     Sample sample = Untracked::measure(z, {}, points);
     sample[Channel::distance_x] = finite ? right : 0.0F;
     sample[Channel::distance_y] = finite ? up : 0.0F;
+    return sample;
+  }
+};
+
+// Two trackers at once, for channels that need more than the derivative.
+template <typename A, typename B>
+struct Both {
+  static constexpr Channels channels() { return A::channels() | B::channels(); }
+
+  template <typename N>
+  using State = Pair<typename A::template State<N>, typename B::template State<N>>;
+
+  template <typename F, typename N>
+  WARPBROT_SHARED static State<N> stepped(const State<N>& state, const N& z, const RoughOf<N>& pixel) {
+    return {A::template stepped<F>(state.first, z, pixel), B::template stepped<F>(state.second, z, pixel)};
+  }
+
+  template <typename N>
+  WARPBROT_SHARED static State<N> skipped(const State<N>& state, const Bla<N>& bla, const RoughOf<N>& pixel) {
+    return {A::skipped(state.first, bla, pixel), B::skipped(state.second, bla, pixel)};
+  }
+
+  template <typename T>
+  WARPBROT_SHARED static Sample measure(const Complex<T>& z, const State<Complex<T>>& state,
+                                        const PatchGrid<T>& points) {
+    Sample sample = A::measure(z, state.first, points);
+    const Sample other = B::measure(z, state.second, points);
+    for (int i = 0; i < channel_count; ++i) {
+      if (B::channels().has(i)) sample.values[i] = other.values[i];
+    }
     return sample;
   }
 };

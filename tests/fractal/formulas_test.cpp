@@ -4,6 +4,8 @@
 #include <complex>
 
 #include "deep/big_orbit.h"
+#include "fractal/orbit.h"
+#include "model/geometry.h"
 #include "tests/support/testing.h"
 
 namespace warpbrot::test {
@@ -55,6 +57,21 @@ TYPED_TEST(InEachNumberType, MandelbrotStepsAndPerturbsAsItsDefinitionSays) {
   const Plain difference = (z + dz) * (z + dz) + dc - z * z;
   EXPECT_LT(std::abs(plain(Mandelbrot::perturbed_step(n(z), n(z + dz), n(dz), n(dc))) - difference),
             tolerance);
+}
+
+TEST(Trackers, TwoAtOnceGiveWhatEachGivesAlone) {
+  const View view = scene_view("home", 8, 8);
+  const PatchGrid<double> points(make_grid(view, Precision::f64), {0, 0, 8, 8});
+  const auto measured = [&]<typename Tracker>(Tracker /*tracker*/) {
+    Orbit<double, Tracker> orbit{};
+    while (within(orbit.z, points.squared_radius))
+      orbit = stepped<Mandelbrot>(orbit, {0.4, 0.3}, points.pixel);
+    return Tracker::measure(orbit.z, orbit.tracked(), points);
+  };
+  const Sample alone = measured(Derivative());
+  EXPECT_NE(alone[Channel::distance_x], 0);
+  EXPECT_EQ(measured(Both<Derivative, Untracked>()), alone);
+  EXPECT_EQ(measured(Both<Untracked, Derivative>()), alone);
 }
 
 TEST(BigOrbit, ItsTunedStepAgreesWithTheFormula) {
