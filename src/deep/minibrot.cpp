@@ -71,9 +71,9 @@ std::optional<Survey> survey(const BigComplex& c, std::uint64_t period, Progress
       dz = normalised(doubled(z) * dz);
     }
     dc = times_plus(doubled(z), dc, floatexp_one);
-    const BigComplex w = with_bits(orbit.z(), half);
-    derivative = {(w.re * derivative.re - w.im * derivative.im) * 2.0 + 1.0,
-                  (w.re * derivative.im + w.im * derivative.re) * 2.0};
+    const BigComplex short_z = with_bits(orbit.z(), half);
+    derivative = {(short_z.re * derivative.re - short_z.im * derivative.im) * 2.0 + 1.0,
+                  (short_z.re * derivative.im + short_z.im * derivative.re) * 2.0};
     orbit.step();
   }
   const BigComplex& z = orbit.z();
