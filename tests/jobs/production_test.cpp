@@ -293,7 +293,7 @@ TEST_F(Production, SlowFfmpegIsJudgedByItsFileAndNotByItsWords) {
 
   fake_ffmpeg(real + "for last; do :; done\ncase $last in *encoding-*) truncate -s 3000 \"$last\" ;; esac\n");
   for (const std::string name : {"a.mp4", "a.webm", "a.gif"}) {
-    const Outcome outcome = run(short_zoom + "-o " + name);
+    const Outcome outcome = run(std::string(short_zoom).append("-o ").append(name));
     EXPECT_EQ(outcome.status, 1) << name;
     EXPECT_THAT(outcome.err, HasSubstr("of the 40 frames"));
     EXPECT_FALSE(fs::exists(folder / name));
