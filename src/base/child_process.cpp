@@ -30,7 +30,7 @@ std::string Exit::how() const {
   return signal != 0 ? strsignal(signal) : fmt::format("exit status {}", status);
 }
 
-ChildProcess::ChildProcess(const std::vector<std::string>& arguments) {
+ChildProcess::ChildProcess(const std::vector<std::string>& arguments, Streams streams) {
   // A socket, unlike a pipe, can be written to without risking SIGPIPE. Output goes to a file in memory,
   // so that the child never waits for us to read it.
   std::array<int, 2> ends{};
@@ -41,9 +41,13 @@ ChildProcess::ChildProcess(const std::vector<std::string>& arguments) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output_, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output_, STDERR_FILENO);
+  if (streams == Streams::captured) {
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDERR_FILENO);
+  }
+  if (streams == Streams::output_to_error)
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   std::vector<char*> pointers(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = const_cast<char*>(arguments[i].c_str());
   const int error = posix_spawnp(&id_, pointers[0], &actions, nullptr, pointers.data(), environ);

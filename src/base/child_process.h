@@ -23,10 +23,16 @@ struct Exit {
   [[nodiscard]] std::string how() const;
 };
 
+enum class Streams {
+  captured,         // its input is write(), and its output goes to Exit
+  inherited,        // it shares ours
+  output_to_error,  // the same, but all that it prints goes to our standard error
+};
+
 class ChildProcess {
  public:
   // Searches PATH. Throws Error if the program cannot be started.
-  explicit ChildProcess(const std::vector<std::string>& arguments);
+  explicit ChildProcess(const std::vector<std::string>& arguments, Streams streams = Streams::captured);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   // Kills it if it still runs.
