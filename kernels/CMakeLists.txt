@@ -1,5 +1,7 @@
 add_library(warpbrot_kernels STATIC)
 target_link_libraries(warpbrot_kernels PUBLIC warpbrot_flags CUDA::cudart_static)
+# The simulator reads the PTX from the executable.
+target_compile_options(warpbrot_kernels PRIVATE -Xfatbin=-compress=false)
 
 # nvcc reads the headers once for each architecture, and CMake's own unity build takes CUDA only from 3.31.
 function(warpbrot_kernel_batch name)

@@ -49,10 +49,10 @@ endif()
 warpbrot_layer(gpu
   SOURCES schedule.cpp
   CUDA_SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp driver.cpp gpu_engine.cpp
-               pass_runner.cpp runtime_compiler.cpp shared_library.cpp
+               pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp
   USES warpbrot_model)
 if(WARPBROT_HAS_CUDA)
-  set_source_files_properties(gpu/counters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(gpu/counters.cpp gpu/program_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(warpbrot_gpu PUBLIC warpbrot_kernels ${CMAKE_DL_LIBS})
   if(CUDAToolkit_CUPTI_INCLUDE_DIR)
     target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})
@@ -64,8 +64,21 @@ else()
 endif()
 
 warpbrot_layer(simt
-  SOURCES kernel_model.cpp warp_model.cpp
-  USES warpbrot_gpu)
+  SOURCES kernel_model.cpp own_kernels.cpp warp_model.cpp machine/accesses.cpp machine/block.cpp machine/built_ins.cpp
+          machine/collectives.cpp machine/comparisons.cpp machine/conversions.cpp machine/costs.cpp machine/counts.cpp
+          machine/floats.cpp machine/instructions.cpp machine/integers.cpp machine/layout.cpp machine/link.cpp
+          machine/memory.cpp machine/simulated_warp.cpp machine/simulator.cpp machine/source_line.cpp
+          profile/cause_kinds.cpp profile/kernel_profile.cpp ptx/binary.cpp ptx/parser.cpp runtime/hosting.cpp
+          runtime/simulated_device.cpp
+  USES warpbrot_gpu ${CMAKE_DL_LIBS})
+# Three units, which build side by side. Instructions run in every rounding mode.
+set_target_properties(warpbrot_simt PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+target_compile_options(warpbrot_simt PRIVATE -frounding-math)
+if(WARPBROT_HAS_CUDA AND WARPBROT_TESTS)
+  # The user's nvcc builds it when a program is profiled. Here it is for the tests of our own kernels.
+  add_library(warpbrot_stand_in OBJECT simt/runtime/stand_in.cpp)
+  target_link_libraries(warpbrot_stand_in PRIVATE warpbrot_base CUDA::toolkit)
+endif()
 
 warpbrot_layer(render
   SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp
@@ -81,16 +94,18 @@ warpbrot_layer(lab
           experiments/custom/cpu.cpp experiments/custom/custom.cpp experiments/custom/source.cpp
           experiments/doctor/doctor.cpp experiments/evenodd/classic.cpp experiments/evenodd/evenodd.cpp
           experiments/evenodd/verdict.cpp experiments/mandelbrot/mandelbrot.cpp experiments/mandelbrot/verdict.cpp
+          experiments/program/describe.cpp experiments/program/nvcc.cpp experiments/program/program.cpp
+          experiments/program/program_json.cpp experiments/program/records.cpp experiments/program/trace_picture.cpp
           report/data.cpp report/heatmap.cpp report/html.cpp report/lane_picture.cpp report/report.cpp report/svg.cpp
           report/terminal.cpp
   CUDA_SOURCES bench/gpu_bench.cpp experiments/basics/add_gpu.cpp experiments/basics/gpu.cpp
-               experiments/basics/palette.cpp experiments/basics/transfer.cpp experiments/custom/gpu.cpp
-               experiments/evenodd/gpu.cpp experiments/mandelbrot/gpu.cpp
+               experiments/basics/palette.cpp experiments/basics/simulated.cpp experiments/basics/transfer.cpp
+               experiments/custom/gpu.cpp experiments/evenodd/gpu.cpp experiments/mandelbrot/gpu.cpp
   USES warpbrot_io warpbrot_render warpbrot_simt)
 warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   src/base/warp.h src/lab/experiments/custom/host.h src/workloads/classic_parity.h src/workloads/custom_job.h
   kernels/common/probe.cuh kernels/common/step_tally.h kernels/common/threads.cuh kernels/common/tickets.cuh
-  kernels/custom/forms.cuh)
+  kernels/custom/forms.cuh src/simt/runtime/simulator_calls.h src/simt/runtime/stand_in.cpp)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 
 warpbrot_layer(explorer
@@ -108,7 +123,7 @@ endif()
 add_executable(warpbrot
   cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/completion.cpp cli/console.cpp
   cli/doctor_command.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
-  cli/render_command.cpp cli/render_report.cpp cli/report_flags.cpp cli/work_flags.cpp)
+  cli/program_command.cpp cli/render_command.cpp cli/render_report.cpp cli/report_flags.cpp cli/work_flags.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.

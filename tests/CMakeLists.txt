@@ -8,6 +8,7 @@ add_executable(warpbrot_tests
   cli/basics_command_test.cpp
   cli/explore_command_test.cpp
   cli/profile_command_test.cpp
+  cli/program_command_test.cpp
   cli/render_command_test.cpp
   colour/colour_test.cpp
   deep/deep_test.cpp
@@ -26,6 +27,7 @@ add_executable(warpbrot_tests
   numbers/decimal_test.cpp
   render/kernels_test.cpp
   render/planning_test.cpp
+  simt/simulator_test.cpp
   simt/warp_model_test.cpp
   support/engines.cpp
   support/files.cpp
@@ -56,3 +58,6 @@ target_compile_options(warpbrot_kernel_tests PRIVATE -O0)
 set_target_properties(warpbrot_kernel_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # or lint reads its files twice
 
 add_subdirectory(api)
+if(WARPBROT_HAS_CUDA)
+  add_subdirectory(kernels)
+endif()

@@ -35,10 +35,13 @@ void hello(const BasicsFlags& flags) {
   const std::uint64_t threads = parse_whole(flags.block_threads.value_or("4"), "--threads", 1, 1024);
   const std::uint64_t blocks =
       parse_whole(flags.blocks.value_or("2"), "--blocks, with that many threads,", 1, most_lines / threads);
-  flags.run_on_gpu("hello", [&]([[maybe_unused]] lab::Lab& lab, [[maybe_unused]] const OutputSet& outputs) {
+  OutputSet outputs;
+  flags.report.run({flags.settings.engine()}, outputs, [&](lab::Lab& lab) {
     if constexpr (gpu::built_with_cuda)
       lab::basics_hello(lab, static_cast<unsigned>(blocks), static_cast<unsigned>(threads),
                         !outputs.uses_standard_output());
+    else
+      throw GpuError("basics hello has no kernel to run, since " + lab.why_no_gpu);
   });
 }
 

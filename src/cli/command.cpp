@@ -19,7 +19,9 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
     // The last one wins, so that a pasted command can be amended at its end.
     return option.names.starts_with('-') ? added->take_last() : added;
   }
-  return app.add_option(option.names, *std::get<std::vector<std::string>*>(option.target), option.help);
+  // A flag takes one value each time that it is given, so that it leaves the positional arguments alone.
+  return app.add_option(option.names, *std::get<std::vector<std::string>*>(option.target), option.help)
+      ->allow_extra_args(!option.names.starts_with('-'));
 }
 
 void declare(CLI::App& app, const Command& command) {
@@ -60,6 +62,19 @@ void run_chosen(const CLI::App& app, const Command& command, const std::string& 
   command.run();
 }
 
+// Returns how many arguments are left to parse.
+int set_aside_passed_on(const Command& root, int argc, const char* const* argv) {
+  const Command* command = &root;
+  for (int i = 1; i < argc; ++i) {
+    if (command->after_dashes != nullptr && std::string_view(argv[i]) == "--") {
+      command->after_dashes->assign(argv + i + 1, argv + argc);
+      return i;
+    }
+    if (const Command* inner = find_named(command->subcommands, argv[i])) command = inner;
+  }
+  return argc;
+}
+
 }  // namespace
 
 void dispatch(const Command& root, int argc, const char* const* argv) {
@@ -67,7 +82,7 @@ void dispatch(const Command& root, int argc, const char* const* argv) {
   app.set_version_flag("--version", root.name + " " WARPBROT_VERSION);
   declare(app, root);
   try {
-    app.parse(argc, argv);
+    app.parse(set_aside_passed_on(root, argc, argv), argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return;

@@ -36,6 +36,7 @@ struct Command {
   Options options;
   std::function<void()> run;
   std::vector<Command> subcommands;
+  std::vector<std::string>* after_dashes = nullptr;  // for a command that passes on all that follows --
 };
 
 // Parses the arguments and runs the command that they name, or prints the help that they ask for.

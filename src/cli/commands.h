@@ -8,6 +8,7 @@ Command render_command();
 Command explore_command();
 Command animate_command();
 Command profile_command();
+Command program_command();  // `profile program`
 Command basics_command();
 Command doctor_command();
 

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/console.h"
+#include "simt/runtime/hosting.h"
 
 int main(int argc, char** argv) {
   using namespace warpbrot;
@@ -11,6 +12,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    simt::host_program_if_asked(argc, argv);
     const cli::Command root{"warpbrot",
                             "Draws the Mandelbrot set, and measures what warp divergence costs.",
                             {},

@@ -143,7 +143,8 @@ Command profile_command() {
         "Your own branch or loop",
         of_custom + flags->shared(false) + settings.options({Group::hardware}),
         [flags] { custom(*flags); },
-        {}}}};
+        {}},
+       program_command()}};
 }
 
 }  // namespace warpbrot::cli

@@ -1,5 +1,6 @@
 // Stands in for this whole folder in a build without CUDA.
 #include "gpu/device.h"
+#include "gpu/program_watch.h"
 #include "gpu/runtime_compiler.h"
 
 namespace warpbrot::gpu {
@@ -32,6 +33,14 @@ std::unique_ptr<Engine> make_engine(const Device& /*device*/) {
 
 Compiled compile(const std::string& /*source*/, const std::vector<SourceFile>& /*headers*/,
                  int /*compute_capability*/) {
+  throw GpuError(not_built);
+}
+
+void record_kernel_times(const std::string& /*path*/) {
+  throw GpuError(not_built);
+}
+
+void record_instruction_counts(const std::string& /*path*/) {
   throw GpuError(not_built);
 }
 

@@ -38,9 +38,17 @@ TEST_F(Basics, RefusesBadSizesBeforeAnyWork) {
   expect_refusal("basics hello --threads 1025", "from 1 to 1024");
 }
 
-TEST_F(Basics, HelloAndTransferSayWhyTheyCannotRun) {
+TEST_F(Basics, HelloAndSquaresRunOnTheSimulator) {
+  if (gpu::built_architectures().find("PTX") == std::string::npos) GTEST_SKIP() << "this build has no PTX";
   options.environment = {{"CUDA_VISIBLE_DEVICES", ""}};
-  expect_refusal("basics hello --json r.json", "needs a GPU, and ", 1);
+  EXPECT_THAT(
+      run_ok("basics hello --threads 34").out,
+      AllOf(HasSubstr("Hello from block 1, thread 33: warp 1, lane 1\n"), HasSubstr("on the simulator")));
+  EXPECT_THAT(run_ok("basics squares --n 70001").out, HasSubstr("ran on the simulator"));
+}
+
+TEST_F(Basics, TransferSaysWhyItCannotRun) {
+  options.environment = {{"CUDA_VISIBLE_DEVICES", ""}};
   expect_refusal("basics transfer", "needs a GPU, and ", 1);
 }
 

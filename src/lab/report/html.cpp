@@ -60,6 +60,7 @@ std::string table_html(const Table& table) {
 }
 
 std::string figure_html(const Figure& figure) {
+  if (figure.kind == Figure::Kind::sketch) return {};
   const std::string heading = "<h2>" + escaped(figure.title) + "</h2>\n";
   if (figure.kind == Figure::Kind::svg) return heading + figure.content + "\n";
   if (figure.kind == Figure::Kind::listing) return heading + "<pre>" + escaped(figure.content) + "</pre>\n";

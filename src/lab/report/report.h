@@ -78,9 +78,10 @@ struct Table {
   void compare_with(std::string_view baseline, const Column& result, const Column& cost = column::ms);
 };
 
-// Shown in the HTML report, and a listing also in the terminal if it is `brief`.
+// Shown in the HTML report, and a listing also in the terminal if it is `brief`. A sketch is a
+// picture made of text, for the terminal alone.
 struct Figure {
-  enum class Kind { png, svg, listing };
+  enum class Kind { png, svg, listing, sketch };
   Kind kind;
   std::string title;
   std::string content;

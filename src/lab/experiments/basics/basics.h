@@ -5,9 +5,13 @@
 
 #include "lab/bench/lab.h"
 
+namespace warpbrot::kernels {
+struct Greeting;
+}
+
 namespace warpbrot::lab {
 
-// Both throw GpuError without a GPU. With `print`, the GPU's threads write to standard output.
+// Only CUDA builds have these two. With `print`, the threads write to standard output.
 void basics_hello(Lab& lab, unsigned blocks, unsigned threads, bool print);
 void basics_transfer(Lab& lab);
 
@@ -47,6 +51,9 @@ Row& add_series_row(Table& table, const std::string& series, Backend backend, co
 void set_bandwidth(Row& row, double bytes_moved);
 
 void require_gpu_memory(double bytes, std::string_view what);
+// Returns a line for the verdict.
+std::string squares_on_simulator(Lab& lab, const std::vector<std::uint64_t>& expected);
+std::vector<kernels::Greeting> simulated_greetings(Lab& lab, unsigned blocks, unsigned threads, bool print);
 void squares_on_gpu(Lab& lab, Table& table, const std::vector<std::uint64_t>& expected);
 // `stages` and `slip` are filled in unless they are null.
 void add_on_gpu(Lab& lab, const Addends& host, Table& table, Table* stages, Table* slip);

@@ -15,7 +15,9 @@ void require_gpu_memory(double bytes, std::string_view what) {
                                  bytes_text(free)));
 }
 
-void basics_hello(Lab& lab, unsigned blocks, unsigned threads, bool print) {
+namespace {
+
+std::vector<kernels::Greeting> greetings_from_gpu(Lab& lab, unsigned blocks, unsigned threads, bool print) {
   const gpu::Stream& stream = lab.gpu->stream();
   const std::size_t count = std::size_t{blocks} * threads;
   // printf's buffer is a ring, which silently loses the earliest lines when it is too small.
@@ -26,16 +28,22 @@ void basics_hello(Lab& lab, unsigned blocks, unsigned threads, bool print) {
   const gpu::DeviceBuffer<kernels::Greeting> greetings(count);
   gpu::fill_bytes(greetings.data(), count, 0xff, stream);
   gpu::check(kernels::launch_hello(blocks, threads, print, greetings.data(), stream.get()), "saying hello");
+  return gpu::download(greetings.data(), count, stream);
+}
 
+}  // namespace
+
+void basics_hello(Lab& lab, unsigned blocks, unsigned threads, bool print) {
+  const auto greetings = (lab.gpu ? greetings_from_gpu : simulated_greetings)(lab, blocks, threads, print);
   Report& report = lab.report;
   report.experiment = "hello";
   report.title = fmt::format("{} blocks of {} threads said hello", blocks, threads);
   report.settings.merge({{"blocks", blocks}, {"threads", threads}});
   Table& table = report.add_table("threads", "", {});
   table.in_terminal = false;  // the threads have spoken for themselves
-  for (const kernels::Greeting& greeting : gpu::download(greetings.data(), count, stream)) {
+  for (const kernels::Greeting& greeting : greetings) {
     const std::size_t index = table.rows.size();
-    Row& row = table.add(fmt::format("thread {}", index), Backend::cuda);
+    Row& row = table.add(fmt::format("thread {}", index), lab.gpu ? Backend::cuda : Backend::cpu);
     row.merge({{"block", greeting.block},
                {"thread", greeting.thread},
                {"warp", greeting.warp},
@@ -44,6 +52,9 @@ void basics_hello(Lab& lab, unsigned blocks, unsigned threads, bool print) {
         row, std::size_t{greeting.block} * threads + std::size_t{greeting.warp} * warp_size + greeting.lane ==
                  index);
   }
+  if (!lab.gpu)
+    report.verdict.emplace_back(
+        "The kernel ran on the simulator, which prints its blocks in order. A GPU need not.");
   if (threads % warp_size != 0)
     report.verdict.push_back(
         fmt::format("A warp has 32 lanes, so {} of them stood empty in the last warp of each block.",

@@ -60,12 +60,14 @@ void basics_squares(Lab& lab, std::size_t count) {
                         for (std::uint64_t i = 0; i < count; ++i) squares[i] = i * i;
                       },
                       correct});
+  std::string verdict = "Only the CPU filled the array.";
   if constexpr (gpu::built_with_cuda) {
     if (lab.gpu) squares_on_gpu(lab, table, squares);
+    verdict = lab.gpu ? fmt::format("The GPU and the CPU agree on all {} elements.", count)
+                      : squares_on_simulator(lab, squares);
   }
   report.figures.push_back({Figure::Kind::listing, "The array", listing(squares), true});
-  report.verdict.push_back(lab.gpu ? fmt::format("The GPU and the CPU agree on all {} elements.", count)
-                                   : "Only the CPU filled the array.");
+  report.verdict.push_back(verdict);
   report.settings.set(
       "last", squares.back() >> 63 == 0 ? Value(squares.back()) : Value(std::to_string(squares.back())));
   if (count <= most_shown) report.values = std::move(squares);
