@@ -5,11 +5,13 @@
 #include <sstream>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/kfr.h"
 #include "io/locations/recipe_text.h"
 #include "io/locations/xpf.h"
 #include "io/palettes/palette_file.h"
+#include "simt/machine/program.h"
 
 namespace warpbrot {
 namespace {
@@ -49,12 +51,19 @@ void check_png(const std::string& bytes) {
                  png_chunk(types[bytes.size() % types.size()], keyword + '\0' + bytes)));
 }
 
+void check_ptx(const std::string& bytes) {
+  const simt::ptx::Module module = simt::ptx::parse(bytes);
+  for (const simt::ptx::Function& function : module.functions) {
+    if (function.is_kernel) simt::link(module, function, {}, [](const std::string&) { return 0; });
+  }
+}
+
 struct Target {
   std::string_view name;
   void (*run)(const std::string& bytes);
 };
 
-constexpr std::array<Target, 6> targets{{
+constexpr std::array<Target, 7> targets{{
     {"kfr", [](const std::string& bytes) { check(read_kfr(normalised_text(bytes))); }},
     {"f3", [](const std::string& bytes) { check(read_f3_toml(normalised_text(bytes))); }},
     {"xpf",
@@ -67,6 +76,7 @@ constexpr std::array<Target, 6> targets{{
      }},
     {"palette", check_palette},
     {"png", check_png},
+    {"ptx", check_ptx},
 }};
 
 const Target& chosen_target() {
