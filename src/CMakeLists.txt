@@ -85,19 +85,20 @@ warpbrot_layer(render
   USES warpbrot_colour warpbrot_cpu warpbrot_deep warpbrot_gpu)
 
 warpbrot_layer(jobs
-  SOURCES batch.cpp film.cpp film_job.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp
-          strip_file.cpp work_folder.cpp zoom_path.cpp
+  SOURCES batch.cpp film.cpp film_job.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
+          work_folder.cpp zoom_path.cpp
   USES warpbrot_io warpbrot_render)
 
 warpbrot_layer(lab
-  SOURCES bench/facts.cpp bench/lab.cpp bench/timing.cpp experiments/basics/add.cpp experiments/basics/squares.cpp
-          experiments/custom/cpu.cpp experiments/custom/custom.cpp experiments/custom/source.cpp
+  SOURCES bench/embedded.cpp bench/excerpt.cpp bench/facts.cpp bench/lab.cpp bench/nvcc.cpp bench/timing.cpp
+          experiments/basics/add.cpp experiments/basics/squares.cpp experiments/custom/cpu.cpp
+          experiments/custom/custom.cpp experiments/custom/simulated.cpp experiments/custom/source.cpp
           experiments/doctor/doctor.cpp experiments/evenodd/classic.cpp experiments/evenodd/evenodd.cpp
-          experiments/evenodd/verdict.cpp experiments/mandelbrot/mandelbrot.cpp experiments/mandelbrot/verdict.cpp
-          experiments/program/describe.cpp experiments/program/nvcc.cpp experiments/program/program.cpp
-          experiments/program/program_json.cpp experiments/program/records.cpp experiments/program/trace_picture.cpp
+          experiments/evenodd/illustrations.cpp experiments/evenodd/verdict.cpp experiments/mandelbrot/mandelbrot.cpp
+          experiments/mandelbrot/verdict.cpp experiments/program/builder.cpp experiments/program/describe.cpp
+          experiments/program/program.cpp experiments/program/program_json.cpp experiments/program/records.cpp
           report/data.cpp report/heatmap.cpp report/html.cpp report/lane_picture.cpp report/report.cpp report/svg.cpp
-          report/terminal.cpp
+          report/terminal.cpp report/trace_picture.cpp
   CUDA_SOURCES bench/gpu_bench.cpp experiments/basics/add_gpu.cpp experiments/basics/gpu.cpp
                experiments/basics/palette.cpp experiments/basics/simulated.cpp experiments/basics/transfer.cpp
                experiments/custom/gpu.cpp experiments/evenodd/gpu.cpp experiments/mandelbrot/gpu.cpp
@@ -105,6 +106,12 @@ warpbrot_layer(lab
 warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   src/base/warp.h src/lab/experiments/custom/host.h src/workloads/classic_parity.h src/workloads/custom_job.h
   kernels/common/probe.cuh kernels/common/step_tally.h kernels/common/threads.cuh kernels/common/tickets.cuh
+  kernels/custom/plain/branch_branchless.cuh kernels/custom/plain/branch_divergent.cuh
+  kernels/custom/plain/branch_regrouped.cuh kernels/custom/plain/loop_branchless.cuh
+  kernels/custom/plain/loop_divergent.cuh kernels/custom/plain/loop_refilling.cuh
+  kernels/branches/divergent.cu kernels/branches/partitioned.cu kernels/branches/regrouped.cu kernels/branches/select.cu
+  kernels/escape/branchless.cu kernels/escape/divergent.cu kernels/escape/fast.cu kernels/escape/refill.cu
+  kernels/escape/tiled.cu kernels/escape/unrolled.cu kernels/perturb/divergent.cu kernels/perturb/fast.cu
   kernels/custom/forms.cuh src/simt/runtime/simulator_calls.h src/simt/runtime/stand_in.cpp)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 

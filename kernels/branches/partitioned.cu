@@ -23,9 +23,9 @@ struct TakesFirstSide {
 
 cudaError_t launch_partition(const BranchJob& job, unsigned* order, void* scratch, std::size_t& scratch_bytes,
                              cudaStream_t stream) {
-  return cub::DevicePartition::If(scratch, scratch_bytes, thrust::counting_iterator<unsigned>(0), order,
-                                  order + job.count, static_cast<int>(job.count), TakesFirstSide{job},
-                                  stream);
+  return cub::DevicePartition::If(  // the indices of the first side, then the others
+      scratch, scratch_bytes, thrust::counting_iterator<unsigned>(0), order, order + job.count,
+      static_cast<int>(job.count), TakesFirstSide{job}, stream);
 }
 
 template <typename Probe>

@@ -14,7 +14,7 @@ __global__ void even_odd_regrouped(const BranchJob job) {
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned warp = thread / warp_size;
   const unsigned lane = thread % warp_size;
-  const unsigned i = warp / 2 * (2 * warp_size) + 2 * lane + warp % 2;  // two warps share 64 elements
+  const unsigned i = warp / 2 * (2 * warp_size) + 2 * lane + warp % 2;  // two warps, 64 elements
   Probe probe(job.tally, i < job.count);
   if (i >= job.count) return;
 

@@ -30,7 +30,7 @@ __global__ void tiled(const W work) {
   work.hand_in(pixel);
 }
 
-// A warp is 32 threads of a block, taken in reading order. So in a block 8 wide it is 4 rows of 8.
+// A warp is 32 threads of a block, in reading order. So in a block 8 wide it is 4 rows of 8.
 static_assert(info(Kernel::tiled).block == BlockShape{8, 16} &&
               info(Kernel::divergent).block == BlockShape{32, 4});
 

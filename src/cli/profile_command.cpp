@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <memory>
 
 #include "base/text.h"
@@ -27,7 +28,8 @@ struct ProfileFlags {
   bool no_sweeps = false;
   Text place, heatmap, warp, warps, blocks;
   Text n, length, paths, lengths;
-  Text file, step_limit;
+  Text file, step_limit, save;
+  std::vector<std::string> include_folders;
 
   Options shared(bool with_sweeps) {
     Options options{
@@ -98,7 +100,17 @@ void custom(const ProfileFlags& flags) {
     settings.step_limit =
         static_cast<unsigned>(parse_whole(*flags.step_limit, "--step-limit", 1, 1'000'000'000));
   OutputSet outputs;
-  flags.report.run(flags.lab_options(), outputs, [&](lab::Lab& lab) { lab::profile_custom(lab, settings); });
+  settings.include_folders = flags.include_folders;
+  std::error_code missing;
+  if (flags.save && std::filesystem::equivalent(*flags.save, *flags.file, missing))
+    throw InputError("--save would replace the file that is profiled: give it another name");
+  OutputFile* const saved = outputs.open(flags.save);
+  flags.report.run(flags.lab_options(), outputs, [&](lab::Lab& lab) {
+    const std::string best_form = lab::profile_custom(lab, settings);
+    if (saved == nullptr) return;
+    if (best_form.empty()) throw Error("--save has nothing to write: " + lab.report.advice.back());
+    saved->write(best_form);
+  });
 }
 
 }  // namespace
@@ -122,6 +134,8 @@ Command profile_command() {
       {"FILE", &flags->file, "",
        "CUDA C++ that defines condition, if_true and if_false, or start, step and done", "Options", true},
       {"--n", &flags->n, "N", fmt::format("elements ({})", lab::CustomSettings().elements)},
+      {"-I,--include", &flags->include_folders, "FOLDER", "where its headers are; may be repeated"},
+      {"--save", &flags->save, "FILE.cu", "your code in its best form, with a function that launches it"},
       {"--step-limit", &flags->step_limit, "N",
        fmt::format("the most steps that a loop may take ({})", lab::CustomSettings().step_limit)}};
   return {

@@ -30,7 +30,11 @@ constexpr int custom_block_threads = 256;
 constexpr int custom_refill_steps = 16;
 
 template <typename Value>
-unsigned long long bits_of(Value value) {
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    unsigned long long
+    bits_of(Value value) {
   static_assert(sizeof(Value) <= 8, "return a number or another value of at most 8 bytes");
   unsigned long long bits = 0;
   memcpy(&bits, &value, sizeof value);

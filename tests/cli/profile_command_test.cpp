@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "lab/experiments/custom/custom.h"
+#include "lab/experiments/mandelbrot/mandelbrot.h"
 #include "tests/support/command.h"
 
 #if WARPBROT_HAS_CUDA
@@ -51,8 +52,37 @@ TEST_F(Profile, FitsAHundredColumnsAndEndsWithAVerdict) {
   for (const char* experiment : {"mandelbrot --size 64x64", "evenodd --n 5000 --length 16"}) {
     const std::string out = run_ok(std::string("profile ") + experiment).out;
     EXPECT_THAT(out, HasSubstr("\nVerdict\n- "));
-    for (const std::string_view line : split(out, '\n')) EXPECT_LE(line.size(), 100U) << line;
+    for (const std::string_view line : split(out, '\n')) {
+      const auto starts_character = [](unsigned char byte) { return byte >> 6 != 2; };
+      EXPECT_LE(std::ranges::count_if(line, starts_character), 100) << line;
+    }
   }
+}
+
+TEST_F(Profile, ShowsEachVariantsSourceAndNoColumnOfDashes) {
+  EXPECT_THAT(run_ok("profile mandelbrot --backend cpu --size 32x32").out,
+              AllOf(HasSubstr("x = inside ? next_x : x;"), HasSubstr("tickets.draw(wanting)"),
+                    Not(HasSubstr("occupancy"))));
+  EXPECT_THAT(run_ok("profile mandelbrot kf-1e50 --backend cpu --size 8x8 --no-sweeps").out,
+              HasSubstr("pixel.skip(maths, level)"));
+  EXPECT_THAT(run_ok("profile evenodd --backend cpu --n 64 --length 8 --html r.html").out,
+              AllOf(HasSubstr("2 * lane + warp % 2"), HasSubstr("time: 16 instructions"),
+                    Not(HasSubstr("occupancy"))));
+  EXPECT_THAT(read_file(folder / "r.html"),
+              AllOf(HasSubstr("time: 8 instructions"), HasSubstr("k &lt; length")));
+}
+
+TEST(Verdict, NamesTiesAndDisturbedMeasurements) {
+  lab::Report report;
+  lab::Table& table = report.add_table("kernels", "", {});
+  for (const auto& [name, ms] : {std::pair("a", 1.02), {"b", 1.0}, {"c", 1.2}}) {
+    lab::Row& row = table.add(name, Backend::cuda);
+    row.set(lab::column::ms, ms);
+    row.set(lab::column::ceiling, 101 / ms);
+  }
+  lab::judge_mandelbrot(report);
+  EXPECT_THAT(report.verdict,
+              ElementsAre(HasSubstr("Fastest: a tie of b / a, in"), HasSubstr("disturbed measurement: b ")));
 }
 
 TEST_F(Profile, WritesEveryFormatAtOnce) {
@@ -90,12 +120,11 @@ TEST_F(Profile, RefusesBadInputAndLeavesNoReport) {
   expect_refusal("profile oddeven", "mandelbrot, evenodd, custom");
 }
 
-TEST_F(Profile, RunsAUsersLoopAndPredictsItsWarps) {
+TEST_F(Profile, RunsAUsersLoopHoweverItWasSaved) {
   write_file(folder / "<b>&.cu",
              "\xef\xbb\xbfint start(unsigned i) { return i % 32 == 0 ? 64 : 0; }\r\n"
              "int step(int n) { return n - 1; }\r\nbool done(int n) { return n < 1; }\r\n");
   const Json report = json_of("profile custom <b>&.cu --n 4096 --backend cpu --html r.html");
-  EXPECT_EQ(efficiency(row_of(report, "divergent"), "predicted"), 100.0 / 32);
   EXPECT_GT(row_of(report, "scalar")["ms"], 0);
   EXPECT_THAT(read_file(folder / "r.html"), AllOf(Not(HasSubstr("<b>")), HasSubstr("n &lt; 1")));
 }
@@ -117,13 +146,75 @@ TEST_F(Profile, PointsAtTheLineOfACompileError) {
 TEST(Nvrtc, CompilesEachExample) {
   for (const char* name : {"collatz", "random_walk", "two_roots"}) {
     const auto code = lab::UserCode::parse(name, read_text_file(example(name)));
-    EXPECT_THAT(code.compile_for_gpu(90).ptx, HasSubstr(".entry warpbrot_remedy_instrumented")) << name;
+    EXPECT_THAT(code.compile_for_gpu(90, Progress()).ptx, HasSubstr(".entry warpbrot_remedy_instrumented"))
+        << name;
   }
 }
 
 TEST_F(Profile, ShowsThatTheClassicHasNoBranch) {
   const Json report = json_of("profile evenodd --backend cpu --n 64 --length 1 --no-sweeps");
   EXPECT_EQ(row_of(report, "with if")["ptx_branches"], 0);
+  EXPECT_EQ(row_of(report, "with if")["machine_branches"], 0);
+  EXPECT_THAT(run_ok("profile evenodd --backend cpu --n 64 --length 1 --no-sweeps").out,
+              testing::ContainsRegex("with if +[A-Z0-9 ]*FSEL[A-Z0-9 ]*EXIT\n"));
+}
+
+class CustomOnSimulator : public CommandTest {
+ protected:
+  Json profile(const std::string& code, const std::string& more = "") {
+    write_file(folder / "a.cu", code);
+    return json_of("profile custom a.cu --n 5000 --backend cpu " + more);
+  }
+  double predicted(const std::string& code) {
+    return efficiency(row_of(profile(code), "divergent"), "predicted");
+  }
+
+  const std::string chain =
+      "__device__ float chain(float v, float c) { for (int k = 0; k < 999; ++k) v = v * c + c; return v; }\n";
+};
+
+TEST_F(CustomOnSimulator, CountsRealInstructions) {
+  EXPECT_GT(predicted("bool condition(unsigned i) { return i % 2; } int if_true(unsigned) { return 1; } int "
+                      "if_false(unsigned) { return 2; }"),
+            99);
+  EXPECT_NEAR(predicted(chain + "bool condition(unsigned i) { return i % 32 == 0; } float if_true(unsigned "
+                                "i) { return chain(i, 0.5f); } float if_false(unsigned) { return 0; }"),
+              4.5, 1.4);
+  // Equal trip counts, and a branch inside the step.
+  EXPECT_NEAR(
+      predicted(chain + "struct S { unsigned i; int n; float v; }; S start(unsigned i) { return {i, 0, 1}; } "
+                        "S step(S s) { if (s.i % 4 == 0) s.v = chain(s.v, 0.5f); ++s.n; return s; } bool "
+                        "done(S s) { return s.n == 3; } float result(S s) { return s.v; }"),
+      26, 2);
+}
+
+TEST_F(CustomOnSimulator, TakesWhatNvccTakes) {
+  write_file(folder / "mine.h", "#include <stdio.h>\n#include <cuda_fp16.h>\n");
+  const Json report = profile(R"(#include "mine.h"
+namespace {
+__device__ bool condition(unsigned i) { return threadIdx.x % warpSize < 3; }
+__device__ float if_true(unsigned i) { return rsqrtf(__powf(i + 1.0f, 1.5f)); }
+__device__ float if_false(unsigned i) { return __float2half(i); }
+})");
+  for (const char* form : {"divergent", "branchless", "regrouped"})
+    EXPECT_GT(efficiency(row_of(report, form), "predicted"), 0);
+}
+
+TEST_F(CustomOnSimulator, LeavesOutARemedyThatChangesTheResults) {
+  const Json report = profile(
+      "bool condition(unsigned i) { return i % 2; } int if_true(unsigned) { return threadIdx.x; } int "
+      "if_false(unsigned) { return 2; }");
+  EXPECT_TRUE(row_of(report, "regrouped")["useful_pct"].is_null());
+  EXPECT_THAT(report["advice"].dump(), HasSubstr("moves elements to other threads"));
+}
+
+TEST_F(CustomOnSimulator, SavesTheBestFormAsAFileThatRuns) {
+  profile(read_file(example("two_roots")), "--save best.cu");
+  write_file(folder / "best.cu", read_file(folder / "best.cu") +
+                                     "int main() { double* p; cudaMalloc(&p, 8000); run_all(p, 1000); }");
+  EXPECT_THAT(json_of("profile program best.cu --backend cpu")["kernels"][0]["name"].get<std::string>(),
+              HasSubstr("regrouped"));
+  expect_refusal("profile custom a.cu --save ./a.cu", "another name");
 }
 
 TEST(Cupti, KnowsOurMetricsOnEachGeneration) {
@@ -160,12 +251,12 @@ TEST_F(SlowGpuProfile, CarriesOnWhenCountersAreDenied) {
 TEST_F(SlowGpuProfile, MeasuresOneWarpExactly) {
   for (const auto& [trips, expected] : {std::pair{"4096", 100.0}, {"i == 3 ? 4096 : 0", 100.0 / 32}}) {
     write_file(folder / "warp.cu",
-               std::string("int start(unsigned i) { return ") + trips +
-                   "; }\nint step(int n) { return n - 1; }\nbool done(int n) { return n < 1; }\n");
+               std::string("float start(unsigned i) { return ") + trips +
+                   "; }\nfloat step(float n) { return n - 1; }\nbool done(float n) { return n < 1; }\n");
     const Json row =
         row_of(json_of("profile custom warp.cu --n 32 --backend cuda --no-counters"), "divergent");
     EXPECT_EQ(efficiency(row, "instrumented"), expected);
-    EXPECT_EQ(efficiency(row, "predicted"), expected);
+    EXPECT_NEAR(efficiency(row, "predicted"), expected, 0.5);
   }
 }
 

@@ -51,6 +51,10 @@ TEST_F(ProfileProgram, RunsThrustAndCubSlow) {
   EXPECT_EQ(output_of("libraries.cu", "cpu"), "reduce right\ncopy_if right\nsort right\nscan right\n");
 }
 
+TEST_F(ProfileProgram, FindsEveryPlainFormOfProfileCustomRight) {
+  EXPECT_EQ(output_of("plain_forms.cu", "cpu"), "0 wrong\n");
+}
+
 TEST_F(ProfileProgram, TellsTheKindsApart) {
   write_program(R"(__device__ float work(float v) { for (int k = 0; k < 99; ++k) v = v * v + 0.1f; return v; }
 __global__ void fill(int* p) { p[threadIdx.x] = threadIdx.x * 2654435761u >> 27; }
@@ -148,6 +152,7 @@ TEST_F(GpuProfileProgramSlow, TheRecordedResultsAreThisCardsToo) {
   EXPECT_EQ(output_of("instructions.cu", "cuda"),
             read_file(source_path("tests/simt/programs/instructions.txt")));
   EXPECT_EQ(output_of("features.cu", "cuda"), all_features);
+  EXPECT_EQ(output_of("plain_forms.cu", "cuda"), "0 wrong\n");
 }
 
 TEST_F(GpuProfileProgramSlow, CountsAndTimesEveryKernel) {

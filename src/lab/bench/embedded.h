@@ -1,4 +1,5 @@
-// The project's own sources that are compiled at run time, by the names that they are included under.
+// The project's own sources that are compiled or shown at run time, by the names that they are included
+// under.
 #pragma once
 
 #include <vector>
@@ -9,5 +10,10 @@ namespace warpbrot::lab {
 
 // Defined in a file that tools/cmake/Embed.cmake generates.
 const std::vector<gpu::SourceFile>& embedded_sources();
+const std::string& embedded_source(std::string_view name);
+
+// For a compiler to read. Both make the folders that they need.
+void write_source(const std::string& path, std::string_view text);
+void write_embedded_sources(const std::string& folder);
 
 }  // namespace warpbrot::lab

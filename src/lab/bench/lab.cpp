@@ -113,6 +113,9 @@ void Lab::explain_efficiency() {
       "of the warps; instrumented, by ballots inside the kernel; counter, by the hardware.");
   report.legend.emplace_back(
       "useful: the share of all lane slots that did needed work. An active lane may do none.");
+  report.legend.emplace_back(
+      "In the source, probe.stays(x) and probe.splits(x) are just x: only the instrumented build counts "
+      "lanes there.");
 }
 
 void require_correct(Row& row, bool correct) {
@@ -122,9 +125,13 @@ void require_correct(Row& row, bool correct) {
   row.set("verified", true);
 }
 
+bool is_tie(double a, double b) {
+  return std::max(a, b) < 1.05 * std::min(a, b);
+}
+
 std::string compared(double own_ms, double other_ms) {
   const double ratio = std::max(own_ms, other_ms) / std::min(own_ms, other_ms);
-  if (ratio < 1.05) return "as fast as";
+  if (is_tie(own_ms, other_ms)) return "as fast as";
   return fmt::format("{:.{}f} times {} than", ratio, ratio < 10 ? 1 : 0,
                      own_ms < other_ms ? "faster" : "slower");
 }

@@ -70,6 +70,9 @@ void try_counters(Lab& lab);
 // Throws Error unless `correct`.
 void require_correct(Row& row, bool correct);
 
+// Whether two times are within the noise of measuring.
+bool is_tie(double a, double b);
+
 // "1.9 times faster than", "as fast as", "3.0 times slower than".
 std::string compared(double own_ms, double other_ms);
 

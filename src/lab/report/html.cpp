@@ -8,20 +8,24 @@ namespace warpbrot::lab {
 namespace {
 
 constexpr std::string_view style = R"(
-body { font: 15px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1em }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 1150px; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.5em; margin-bottom: 0; overflow-wrap: anywhere }
 h2 { font-size: 1.1em; margin-top: 2em }
 .quiet { color: #57606a }
 .verdict { background: #f0f6fc; border-left: 4px solid #0072b2; padding: .1em 1.2em; margin-top: 1.5em }
 .verdict h2 { margin-top: 1em }
-.scroll, pre { overflow-x: auto }
+.scroll { overflow-x: auto }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; margin-bottom: 1em }
 th, td { padding: .25em .6em; text-align: right; border-bottom: 1px solid #e2e4e8; white-space: nowrap }
 th:first-child, .facts td { text-align: left }
 .facts td { white-space: normal; overflow-wrap: anywhere }
+thead th { white-space: normal; vertical-align: bottom }
+.sources { width: 100%; table-layout: fixed }
+.sources th { width: 19em; vertical-align: top; padding-top: .8em }
+.sources pre { text-align: left; margin: 0; padding: .6em }
 tbody th { font-weight: 500 }
 svg, img { max-width: 100%; height: auto; font-size: 12px }
-pre { background: #f6f8fa; padding: 1em; font-size: 13px }
+pre { background: #f6f8fa; padding: 1em; font-size: 13px; white-space: pre-wrap; overflow-wrap: anywhere }
 )";
 
 std::string base64(std::string_view bytes) {
@@ -44,6 +48,17 @@ std::string list(std::string_view heading, const std::vector<std::string>& lines
   return html + "</ul>\n";
 }
 
+std::string sources_html(const Table& table) {
+  std::string rows;
+  for (const Row& row : table.rows) {
+    if (row.source.code.empty()) continue;
+    rows += fmt::format("<tr><th>{}<div class=\"quiet\">{}<br>{}</div></th><td><pre>{}</pre></td></tr>\n",
+                        escaped(row.name()), escaped(row_summary(row)), escaped(row.source.file),
+                        escaped(row.source.code));
+  }
+  return rows.empty() ? rows : "<table class=\"sources\"><tbody>\n" + rows + "</tbody></table>\n";
+}
+
 std::string table_html(const Table& table) {
   std::string html = "<h2>" + escaped(table.title) + "</h2>\n";
   for (const Chart& chart : table.charts) html += line_chart(table, chart);
@@ -56,7 +71,7 @@ std::string table_html(const Table& table) {
       html += "<td>" + escaped(cell_text(row.get(column.key), column.format)) + "</td>";
     html += "</tr>\n";
   }
-  return html + "</tbody></table></div>\n";
+  return html + "</tbody></table></div>\n" + sources_html(table);
 }
 
 std::string figure_html(const Figure& figure) {
@@ -88,7 +103,7 @@ std::string to_html(const Report& report) {
   html += "<div class=\"verdict\">\n" + list("Verdict", report.verdict) + "</div>\n" +
           list("Not measured", report.advice);
   for (const Table& table : report.tables) {
-    if (!table.rows.empty()) html += table_html(table);
+    if (const Table shown = table.without_blanks(); !shown.rows.empty()) html += table_html(shown);
   }
   for (const Figure& figure : report.figures) html += figure_html(figure);
   return html + list("Columns", report.legend) + facts_html("Machine", report.machine) +

@@ -40,6 +40,20 @@ void Table::compare_with(std::string_view baseline, const Column& result, const 
   }
 }
 
+Table Table::without_blanks() const {
+  const auto is_filled = [](const Row& row, const Column& each) { return !row.get(each.key).empty(); };
+  Table shown = *this;
+  std::erase_if(shown.rows, [&](const Row& row) {
+    return row.source.code.empty() && std::ranges::none_of(columns, [&](const Column& each) {
+             return each.key != column::backend.key && is_filled(row, each);
+           });
+  });
+  std::erase_if(shown.columns, [&](const Column& each) {
+    return std::ranges::none_of(shown.rows, [&](const Row& row) { return is_filled(row, each); });
+  });
+  return shown;
+}
+
 Table& Report::add_table(std::string id, std::string heading, std::vector<Column> columns) {
   return tables.emplace_back(Table{std::move(id), std::move(heading), std::move(columns), {}, {}, {}});
 }
@@ -67,6 +81,16 @@ std::string cell_text(const Value& value, Format format) {
     default:
       return fmt::format("{:.0f}", *number);
   }
+}
+
+std::string row_summary(const Row& row) {
+  std::string text;
+  for (const Column& each : {column::ms, column::predicted}) {
+    if (row[each])
+      text +=
+          fmt::format("{}{} {}", text.empty() ? "" : ", ", cell_text(row[each], each.format), each.heading);
+  }
+  return text;
 }
 
 std::string machine_line(const Report& report) {

@@ -40,6 +40,11 @@ constexpr Column elements{"elements", "elements", Format::whole};
 constexpr Column per_element{"ns_per_element", "ns/element", Format::figures};
 }  // namespace column
 
+struct Excerpt {
+  std::string file;
+  std::string code;
+};
+
 class Row : public Facts {
  public:
   // With every key that the schema promises, empty until it is measured.
@@ -51,6 +56,8 @@ class Row : public Facts {
     return get(column.key).number();
   }
   [[nodiscard]] std::string name() const { return get(column::name.key).text(); }
+
+  Excerpt source;  // of the variant, for people; it may be empty
 };
 
 // Rows with the same "series" make one line.
@@ -76,6 +83,8 @@ struct Table {
   [[nodiscard]] std::optional<double> number(std::string_view row, const Column& column) const;
   // Sets `result` to the baseline's `cost` over each row's.
   void compare_with(std::string_view baseline, const Column& result, const Column& cost = column::ms);
+  // As people see it: without the rows and columns in which nothing was measured.
+  [[nodiscard]] Table without_blanks() const;
 };
 
 // Shown in the HTML report, and a listing also in the terminal if it is `brief`. A sketch is a
@@ -106,6 +115,9 @@ struct Report {
 
 // A cell as people read it: a dash if it was not measured.
 std::string cell_text(const Value& value, Format format);
+
+// "2.17 ms, 71.1% predicted", or as much of that as is known.
+std::string row_summary(const Row& row);
 
 // The machine in one line.
 std::string machine_line(const Report& report);

@@ -65,6 +65,18 @@ std::string stacked_bars(const Table& table) {
   return text + '\n';
 }
 
+std::string source_text(const Row& row) {
+  if (row.source.code.empty()) return {};
+  const std::string summary = row_summary(row);
+  std::string text = "\n" + wrapped(fmt::format("{}{}{}, from {}", row.name(), summary.empty() ? "" : ": ",
+                                                summary, row.source.file));
+  for (const std::string_view line : split(trimmed(row.source.code), '\n')) {
+    const std::size_t indent = line.find_first_not_of(' ');
+    text += wrapped(line.substr(indent), std::string(gap + indent, ' '));
+  }
+  return text;
+}
+
 std::string table_text(const Table& table) {
   std::string text = "\n" + wrapped(table.title);
   const std::size_t name_width = width_of(table, column::name);
@@ -79,6 +91,7 @@ std::string table_text(const Table& table) {
     text += block(table, {first, end}, first != table.columns.begin());
     first = end;
   }
+  for (const Row& row : table.rows) text += source_text(row);
   return table.stacked.empty() ? text : text + stacked_bars(table);
 }
 
@@ -110,7 +123,8 @@ std::string wrapped(std::string_view text, std::string_view first_indent) {
 std::string to_terminal(const Report& report) {
   std::string text = wrapped(report.title) + wrapped(machine_line(report));
   for (const Table& table : report.tables) {
-    if (!table.rows.empty() && table.in_terminal) text += table_text(table);
+    if (const Table shown = table.without_blanks(); !shown.rows.empty() && table.in_terminal)
+      text += table_text(shown);
   }
   for (const Figure& figure : report.figures) {
     if (figure.brief) text += "\n" + wrapped(figure.title) + figure.content;

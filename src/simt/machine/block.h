@@ -12,6 +12,7 @@ struct LaunchShape {
   Dim3 grid{1, 1, 1};
   Dim3 block{1, 1, 1};
   std::uint64_t dynamic_shared_bytes = 0;
+  std::vector<std::uint64_t> only_blocks = {};  // a sample, for a kernel whose blocks are independent
 };
 
 class BlockRunner {

@@ -118,7 +118,8 @@ void Simulator::launch(LoadedKernel& kernel, const LaunchShape& shape, void* con
   Progress stopping(&progress);
   std::mutex faulting;
   std::optional<std::pair<std::uint64_t, Fault>> earliest;
-  const auto run_block = [&](std::size_t block, int worker) {
+  const auto run_block = [&](std::size_t task, int worker) {
+    const std::uint64_t block = shape.only_blocks.empty() ? task : shape.only_blocks[task];
     auto& runner = runners[worker];
     if (!runner) runner = std::make_unique<BlockRunner>(program, memory, counts_of(worker), shape);
     const auto [width, height, depth] = shape.grid;
@@ -126,10 +127,10 @@ void Simulator::launch(LoadedKernel& kernel, const LaunchShape& shape, void* con
                      static_cast<std::uint32_t>(block / width % height),
                      static_cast<std::uint32_t>(block / width / height)};
     try {
-      printer.add(block, runner->run(index, reinterpret_cast<std::uint64_t>(parameters.get()),
-                                     options_.step_limit, stopping));
+      printer.add(task, runner->run(index, reinterpret_cast<std::uint64_t>(parameters.get()),
+                                    options_.step_limit, stopping));
     } catch (const Fault& fault) {
-      printer.add(block, runner->printed());
+      printer.add(task, runner->printed());
       const std::lock_guard lock(faulting);
       if (!earliest || block < earliest->first) earliest.emplace(block, fault);
       stopping.cancel();
@@ -137,7 +138,7 @@ void Simulator::launch(LoadedKernel& kernel, const LaunchShape& shape, void* con
     }
   };
   try {
-    pool_.for_each(volume_of(shape.grid), run_block);
+    pool_.for_each(shape.only_blocks.empty() ? volume_of(shape.grid) : shape.only_blocks.size(), run_block);
   } catch (const Cancelled&) {
     if (!earliest) throw;
     throw Fault(earliest->second);

@@ -11,7 +11,8 @@ struct SourceLine {
   std::string file;
   int line = 0;  // 0 if unknown
 
-  auto operator<=>(const SourceLine&) const = default;
+  auto operator<=>(const SourceLine&) const =
+      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it
   // "mine.cu:12"
   [[nodiscard]] std::string text() const;
 };

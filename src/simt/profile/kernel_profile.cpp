@@ -16,7 +16,8 @@ LaneUse use_outside_predication(const Op& op, const OpNote& note, const OpCounts
   return {op.cost * static_cast<double>(count.issues),
           (op.cost - note.guarded_cost) * active +
               (note.guarded_cost - note.branch_cost) * under_other_guards +
-              note.branch_cost * (note.has_opposite_guard ? active - enabled : enabled)};
+              note.branch_cost * (note.has_opposite_guard ? active - enabled : enabled),
+          op.cost * active};
 }
 
 // Every warp that comes to a predicated branch issues both its sides, even one that none of its lanes takes.
@@ -24,7 +25,8 @@ LaneUse use_under_predication(const Op& op, const OpNote& note, const OpCounts& 
                               const OpCounts& at_branch) {
   return {op.cost * static_cast<double>(at_branch.issues),
           (op.cost - note.guarded_cost) * static_cast<double>(at_branch.active_lanes) +
-              note.guarded_cost * static_cast<double>(count.enabled_lanes)};
+              note.guarded_cost * static_cast<double>(count.enabled_lanes),
+          op.cost * static_cast<double>(at_branch.active_lanes)};
 }
 
 // One line may have several, as a loop has its first test, its last and those of its unrolled remainder.

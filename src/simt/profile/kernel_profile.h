@@ -12,10 +12,12 @@ namespace warpbrot::simt {
 struct LaneUse {
   double instructions = 0;
   double enabled_lanes = 0;  // neither parked by a branch nor predicated off
+  double active_lanes = 0;   // not parked
 
   LaneUse& operator+=(const LaneUse& more) {
     instructions += more.instructions;
     enabled_lanes += more.enabled_lanes;
+    active_lanes += more.active_lanes;
     return *this;
   }
   [[nodiscard]] double lanes() const { return enabled_lanes / instructions; }

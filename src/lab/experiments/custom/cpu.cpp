@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "base/child_process.h"
-#include "base/output_file.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "lab/bench/embedded.h"
@@ -24,6 +22,9 @@ constexpr std::string_view cuda_words = R"(
 #define __forceinline__ inline
 template <typename T> T min(T a, T b) { return b < a ? b : a; }
 template <typename T> T max(T a, T b) { return a < b ? b : a; }
+constexpr int warpSize = 32;
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __popcll(unsigned long long bits) { return __builtin_popcountll(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
@@ -32,28 +33,35 @@ inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
 
 constexpr double patience_seconds = 60;
 
-void write_file(const std::string& path, std::string_view text) {
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path());
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
 // Returns the compiler's complaint, or nothing.
 std::string build(const UserCode& code, const ScratchFolder& folder, const Progress& progress) {
-  for (const gpu::SourceFile& source : embedded_sources()) write_file(folder.path(source.name), source.text);
-  write_file(folder.path("cuda_runtime.h"), "");
-  write_file(folder.path("main.cpp"),
-             std::string(cuda_words) + code.wrapped("lab/experiments/custom/host.h"));
+  write_embedded_sources(folder.path("."));
+  write_source(folder.path("cuda_runtime.h"), "");
+  write_source(folder.path("main.cpp"),
+               std::string(cuda_words) + code.wrapped("lab/experiments/custom/host.h"));
   const char* const compiler = std::getenv("CXX");
-  const Exit exit =
-      ChildProcess({compiler != nullptr ? compiler : "c++", "-std=c++20", "-O3", "-march=native",
-                    "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-w", "-pthread", "-I",
-                    folder.path(""), folder.path("main.cpp"), "-o", folder.path("program")})
-          .wait(progress, patience_seconds);
+  std::vector<std::string> command{compiler != nullptr ? compiler : "c++",
+                                   "-std=c++20",
+                                   "-O3",
+                                   "-march=native",
+                                   "-ffp-contract=off",
+                                   "-fno-math-errno",
+                                   "-fno-trapping-math",
+                                   "-w",
+                                   "-pthread",
+                                   "-I",
+                                   folder.path(""),
+                                   folder.path("main.cpp"),
+                                   "-o",
+                                   folder.path("program")};
+  for (const std::string& include : code.include_folders) command.insert(command.end(), {"-I", include});
+  const Exit exit = ChildProcess(command).wait(progress, patience_seconds);
   if (exit.ok()) return {};
   for (const std::string_view line : split(exit.output, '\n')) {
-    if (line.find("error") != std::string_view::npos) return std::string(line);
+    const std::size_t undefined = line.find("undefined reference");
+    if (undefined != std::string_view::npos)
+      return fmt::format("as plain C++, it has an {}", line.substr(undefined));
+    if (line.find("error") != std::string_view::npos) return fmt::format("as plain C++, {}", line);
   }
   return "the C++ compiler failed with " + exit.how();
 }

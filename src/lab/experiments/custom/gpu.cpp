@@ -27,37 +27,35 @@ CustomResults measure_custom_on_gpu(Lab& lab, const UserCode& code, const gpu::C
   // Ever more elements, so that a loop that never ends is caught while the launch is still small.
   CustomResults expected;
   unsigned longest = 0;
-  double useful_steps = 0;
   for (std::uint64_t count = 1024; expected.size() < settings.elements; count *= 32) {
     const auto elements = static_cast<unsigned>(std::min<std::uint64_t>(count, settings.elements));
     launch("divergent", elements, settings.step_limit, nullptr);
     expected = gpu::download(results.data(), elements, bench.stream());
-    useful_steps = 0;
     for (unsigned i = 0; i < elements; ++i) {
       if (expected[i].stuck != 0) throw_stuck(settings, i);
       longest = std::max(longest, expected[i].steps);
-      useful_steps += code.is_loop ? expected[i].steps : 1;
     }
   }
 
   const auto measure = [&](Row& row, const std::string& form, unsigned steps) {
     bench.measure(
-        row,
-        {.poison = [&] { gpu::fill_bytes(results.data(), results.size(), 0xff, bench.stream()); },
-         .launch = [&, form,
-                    steps](kernels::StepTally* tally) { launch(form, settings.elements, steps, tally); },
-         .correct =
-             [&] {
-               if (same_results(gpu::download(results.data(), results.size(), bench.stream()), expected))
-                 return true;
-               throw InputError("the " + row.name() +
-                                " form disagrees: the functions must depend on nothing but their arguments");
-             },
-         .useful_steps = useful_steps});
+        row, {.poison = [&] { gpu::fill_bytes(results.data(), results.size(), 0xff, bench.stream()); },
+              .launch = [&, form,
+                         steps](kernels::StepTally* tally) { launch(form, settings.elements, steps, tally); },
+              .correct =
+                  [&] {
+                    if (same_results(gpu::download(results.data(), results.size(), bench.stream()), expected))
+                      return true;
+                    throw_impure(row);
+                  }});
   };
   measure(*rows.divergent, "divergent", settings.step_limit);
   measure(*rows.branchless, "branchless", longest);
-  measure(*rows.remedy, "remedy", settings.step_limit);
+  launch("remedy", settings.elements, settings.step_limit, nullptr);
+  if (same_results(gpu::download(results.data(), results.size(), bench.stream()), expected))
+    measure(*rows.remedy, "remedy", settings.step_limit);
+  else
+    advise_of_bound_threads(lab, *rows.remedy);
   bench.read_counters();
   return expected;
 }

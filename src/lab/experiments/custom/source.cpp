@@ -6,6 +6,7 @@
 #include <set>
 
 #include "lab/bench/embedded.h"
+#include "lab/bench/nvcc.h"
 #include "lab/experiments/custom/custom.h"
 
 namespace warpbrot::lab {
@@ -15,7 +16,7 @@ bool in_name(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-// The names that stand before a '(' outside comments and outside any braces.
+// The names that stand before a '(' outside comments and outside any function or class.
 std::set<std::string> function_names(std::string_view text) {
   std::set<std::string> names;
   std::string last_name;
@@ -34,7 +35,9 @@ std::set<std::string> function_names(std::string_view text) {
       at += 3;
     } else {
       if (rest[0] == '(' && depth == 0) names.insert(last_name);
-      depth += rest[0] == '{' ? 1 : rest[0] == '}' ? -1 : 0;
+      const bool hides_names = last_name != "namespace" && last_name != "C";  // as in extern "C"
+      if (rest[0] == '{' && (depth > 0 || hides_names)) ++depth;
+      if (rest[0] == '}' && depth > 0) --depth;
       ++at;
     }
   }
@@ -64,6 +67,38 @@ std::vector<gpu::SourceFile> standard_headers() {
           {"math.h", ""},         {"cmath", maths},      {"cuda_runtime.h", ""}};
 }
 
+// NVRTC is quick and needs no __device__, but only nvcc has every header.
+gpu::Compiled compile_either_way(const std::string& source, const std::vector<std::string>& include_folders,
+                                 int compute_capability, const Progress& progress) {
+  const auto with_nvcc = [&] {
+    const ScratchFolder folder;
+    return Nvcc(folder.path("."), compute_capability).compile(source, include_folders, progress);
+  };
+  std::vector<gpu::SourceFile> headers = standard_headers();
+  headers.insert(headers.end(), embedded_sources().begin(), embedded_sources().end());
+  try {
+    return gpu::compile(source, headers, compute_capability);
+  } catch (const InputError& of_nvrtc) {
+    const bool lacks_header =
+        std::string_view(of_nvrtc.what()).find("catastrophic error") != std::string_view::npos;
+    try {
+      return with_nvcc();
+    } catch (const InputError&) {
+      if (lacks_header) throw;
+    } catch (const GpuError& no_nvcc) {
+      if (lacks_header) throw GpuError(fmt::format("its headers need nvcc, and {}", no_nvcc.what()));
+    }
+    throw;
+  } catch (const GpuError& no_nvrtc) {
+    try {
+      return with_nvcc();
+    } catch (const InputError& of_nvcc) {
+      throw GpuError(fmt::format("{}, and nvcc refuses the file: {}", gpu::without_cpu_advice(no_nvrtc),
+                                 of_nvcc.what()));
+    }
+  }
+}
+
 }  // namespace
 
 UserCode UserCode::parse(std::string name, std::string text) {
@@ -90,16 +125,26 @@ UserCode UserCode::parse(std::string name, std::string text) {
 std::string UserCode::wrapped(std::string_view forms) const {
   // Without a result of its own, a loop is judged by its number of steps alone.
   const std::string_view default_result =
-      is_loop && !has_result ? "template <typename State> int result(State) { return 0; }\n" : "";
+      is_loop && !has_result ? "template <typename State> __device__ int result(State) { return 0; }\n" : "";
   return fmt::format("#define WARPBROT_LOOP {}\n#line 1 {}\n{}\n\n#line 1 \"warpbrot\"\n{}#include \"{}\"\n",
                      is_loop ? 1 : 0, as_literal(name), text, default_result, forms);
 }
 
-gpu::Compiled UserCode::compile_for_gpu(int compute_capability) const {
-  std::vector<gpu::SourceFile> headers = standard_headers();
-  headers.insert(headers.end(), embedded_sources().begin(), embedded_sources().end());
+std::string UserCode::plain_form(std::string_view form, unsigned longest) const {
+  std::string code;
+  if (is_loop && !has_result)
+    code += "template <typename State> __device__ State result(State state) { return state; }\n";
+  if (is_loop && form == "branchless")
+    code +=
+        fmt::format("constexpr unsigned longest_loop = {};  // of the elements that were tried\n", longest);
+  return code +
+         embedded_source(fmt::format("kernels/custom/plain/{}_{}.cuh", is_loop ? "loop" : "branch", form));
+}
+
+gpu::Compiled UserCode::compile_for_gpu(int compute_capability, const Progress& progress) const {
   try {
-    return gpu::compile(wrapped("kernels/custom/forms.cuh"), headers, compute_capability);
+    return compile_either_way(wrapped("kernels/custom/forms.cuh"), include_folders, compute_capability,
+                              progress);
   } catch (const InputError& log) {
     const std::string_view messages = log.what();
     const bool in_own_code =

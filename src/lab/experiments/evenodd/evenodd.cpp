@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <random>
+#include <set>
 
 #include "base/memory.h"
 #include "base/tiling.h"
@@ -76,6 +77,7 @@ class Experiment {
               {{"partitioned", Form::partitioned}, {"already partitioned", Form::prepartitioned}});
     if (lab_.cpu_rows()) misprediction();
     folklore();
+    draw_first_warp(lab_.report, in_, settings_.length);
     if (lab_.sweeps()) sweeps();
     if constexpr (gpu::built_with_cuda) {
       if (lab_.gpu) measure_branches_on_gpu(lab_, in_, gpu_rows_);
@@ -91,6 +93,7 @@ class Experiment {
     Row& row = table.add(name, Backend::cuda);
     row.set(column::elements, in_.size());
     gpu_rows_.push_back({&row, form, branching, counters});
+    if (shown_.insert(form).second) row.source = source_of(form);
     if (is_classic(form)) return row;
     row.set(column::paths, branching.paths);
     row.set(column::length, branching.length);
@@ -135,7 +138,7 @@ class Experiment {
     using namespace column;
     Table& table =
         lab_.report.add_table("classic", "The classic: sum++ on even threads, sum += 2 on odd ones",
-                              {backend, ms, per_element, predicted, counter, ptx_branches, branches});
+                              {backend, ms, per_element, predicted, counter, machine_branches, branches});
     const Branching one_step{Condition::lane, 2, 1};
     add_cpu_rows(table, Form::classic_if, one_step);
     Row& with_if = add_gpu_row(table, "with if", Form::classic_if, one_step);
@@ -217,6 +220,7 @@ class Experiment {
   const EvenOddSettings& settings_;
   std::vector<float> in_;
   std::vector<BranchRow> gpu_rows_;
+  std::set<Form> shown_;
   std::map<std::tuple<Form, Condition, int>, simt::WarpSlots> predictions_;
 };
 

@@ -41,7 +41,7 @@ struct BranchRow {
 namespace column {
 constexpr Column paths{"paths", "paths", Format::whole};
 constexpr Column length{"side_length", "FMAs in a side", Format::whole};
-constexpr Column ptx_branches{"ptx_branches", "branches in PTX", Format::whole};
+constexpr Column machine_branches{"machine_branches", "branches in SASS", Format::whole};
 }  // namespace column
 
 // What every variant of this form's function must give.
@@ -50,6 +50,9 @@ std::vector<float> expected_results(Lab& lab, Form form, const Branching& branch
 void measure_branches_on_gpu(Lab& lab, std::span<const float> in, const std::vector<BranchRow>& rows);
 // Adds what NVRTC makes of the classic example to the report and to its two rows.
 void show_classic_code(Lab& lab, Row& with_if, Row& with_arithmetic);
+Excerpt source_of(Form form);
+// The FMAs of the two sides, by the model.
+void draw_first_warp(Report& report, std::span<const float> in, int length);
 void judge_evenodd(Report& report);
 
 }  // namespace warpbrot::lab

@@ -17,7 +17,7 @@ std::string versus(const Table& table, std::string_view own, std::string_view ot
 }
 
 std::string judge_classic(const Table& table) {
-  const auto branches = table.number("with if", column::ptx_branches);
+  const auto branches = table.number("with if", column::machine_branches);
   const std::string code = !branches ? ""
                            : *branches == 0
                                ? " The compiler leaves no branch in `if (i % 2 == 0) sum++; else sum += 2;`, "

@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "base/tiling.h"
+#include "lab/bench/excerpt.h"
 #include "lab/report/heatmap.h"
 #include "model/geometry.h"
 #include "render/pipeline.h"
@@ -98,6 +99,26 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
     add("simd, 1 thread", {subject.precision, Kernel::simd, plain_shortcuts}, one_thread, of_one);
   for (const auto& [name, shortcuts] : shortcut_variants(lab, subject, info(Kernel::simd))) {
     add(name, {subject.precision, Kernel::simd, shortcuts}, lab.cpu, of_all);
+  }
+}
+
+Excerpt source_of(const Method& method) {
+  if (method.kernel == Kernel::tiled) return excerpt("kernels/escape/tiled.cu", "// A warp is 32 threads", 3);
+  if (is_perturbed(method.precision))
+    return method.kernel == Kernel::fast ? excerpt("kernels/perturb/fast.cu", "while (probe.stays", 9)
+                                         : excerpt("kernels/perturb/divergent.cu", "while (probe.stays", 1);
+  switch (method.kernel) {
+    case Kernel::branchless:
+      return excerpt("kernels/escape/branchless.cu", "// Selects, not branches", 5);
+    case Kernel::unrolled:
+      return excerpt("kernels/escape/unrolled.cu", "auto trial", 8);
+    case Kernel::refill:
+      return excerpt("kernels/escape/refill.cu", "__ballot_sync", 8);
+    case Kernel::fast:
+      return method.shortcuts ? excerpt("kernels/escape/fast.cu", "watch.repeats", 1)
+                              : excerpt("kernels/escape/fast.cu", "= fast_steps<", 5);
+    default:
+      return excerpt("kernels/escape/divergent.cu", "while (probe.stays", 7);
   }
 }
 
@@ -239,6 +260,7 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
     for (const auto& [label, shortcuts] : shortcut_variants(lab, subject, kernel)) {
       Row& row = add_gpu_row(lab, kernels, label, subject, {subject.precision, kernel.kernel, shortcuts},
                              kernel.block, rows);
+      row.source = source_of({subject.precision, kernel.kernel, shortcuts});
       if (shortcuts && !is_perturbed(subject.precision))
         row.set(useful, {});  // how many steps a cycle needs is not known
     }

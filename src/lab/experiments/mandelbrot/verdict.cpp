@@ -1,5 +1,5 @@
 // Puts the figures of `profile mandelbrot` into words.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lab/experiments/mandelbrot/mandelbrot.h"
 
@@ -15,16 +15,36 @@ const Row* extreme(const Table& table, const Column& column, double sign = 1) {
   return best;
 }
 
+// "a", or "a tie of a / b": all whose time is within noise of the best, or whose share prints the same.
+std::string best_names(const Table& table, const Row& best, const Column& column) {
+  std::vector<std::string> names{best.name()};
+  for (const Row& row : table.rows) {
+    if (&row == &best || !row[column]) continue;
+    if (column.format == Format::percent
+            ? cell_text(row[column], column.format) == cell_text(best[column], column.format)
+            : is_tie(*row[column], *best[column]))
+      names.push_back(row.name());
+  }
+  return names.size() == 1 ? names.front() : fmt::format("a tie of {}", fmt::join(names, " / "));
+}
+
 void judge_kernels(const Table& table, std::vector<std::string>& verdict) {
   const auto ms = [&](std::string_view name) { return table.number(name, column::ms); };
   if (const Row* fastest = extreme(table, column::ms)) {
-    std::string line = fmt::format("Fastest: {}, in {} ms", fastest->name(),
+    std::string line = fmt::format("Fastest: {}, in {} ms", best_names(table, *fastest, column::ms),
                                    cell_text(ms(fastest->name()), Format::figures));
     for (const char* baseline : {"divergent", "scalar"}) {
       if (ms(baseline) && fastest->name() != baseline)
         line += fmt::format(", {} {}", compared(*ms(fastest->name()), *ms(baseline)), baseline);
     }
     verdict.push_back(line + ".");
+  }
+  for (const Row& row : table.rows) {
+    if (row[column::ceiling].value_or(0) > 100)
+      verdict.push_back(
+          fmt::format("A disturbed measurement: {} shows {:.1f}% of the ceiling, which cannot be. The "
+                      "machine was busy or changed its clock while the ceiling was measured: run again.",
+                      row.name(), *row[column::ceiling]));
   }
   if (const auto efficiency = table.number("divergent", column::predicted)) {
     verdict.push_back(
@@ -63,10 +83,10 @@ void judge_order(const Table& table, std::vector<std::string>& verdict) {
 
 void judge_sweep(const Table& table, std::vector<std::string>& verdict) {
   const Row* best = extreme(table, column::predicted, -1);
-  std::string line = fmt::format("In its sweep, {} has the best warp efficiency ({:.1f}%)", best->name(),
-                                 *(*best)[column::predicted]);
+  std::string line = fmt::format("In its sweep, {} has the best warp efficiency ({:.1f}%)",
+                                 best_names(table, *best, column::predicted), *(*best)[column::predicted]);
   if (const Row* fastest = extreme(table, column::ms))
-    line += fmt::format(" and {} the best time", fastest->name());
+    line += fmt::format(" and {} the best time", best_names(table, *fastest, column::ms));
   if (const Row* padded = extreme(table, column::padding, -1); *(*padded)[column::padding] > 5) {
     line += fmt::format("; {} loses {:.0f}% to padding, which is not divergence", padded->name(),
                         *(*padded)[column::padding]);

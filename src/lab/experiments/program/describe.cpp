@@ -7,7 +7,7 @@
 #include "base/text_file.h"
 #include "lab/experiments/program/program.h"
 #include "lab/experiments/program/remedies.h"
-#include "lab/experiments/program/trace_picture.h"
+#include "lab/report/trace_picture.h"
 
 namespace warpbrot::lab {
 namespace {
@@ -40,9 +40,6 @@ void add_kernel_table(const ProgramProfile& profile, Report& report) {
     row.set(counted, kernel.counted_percent());
     row.set(column::ms, kernel.ms);
   }
-  std::erase_if(table.columns, [&](const Column& each) {
-    return std::ranges::all_of(table.rows, [&](const Row& row) { return !row[each]; });
-  });
 }
 
 std::string kind_text(const simt::Cause& cause) {

@@ -4,7 +4,8 @@
 
 #include <filesystem>
 
-#include "lab/experiments/program/nvcc.h"
+#include "base/text_file.h"
+#include "lab/experiments/program/builder.h"
 #include "lab/experiments/program/records.h"
 #include "simt/runtime/hosting.h"
 
@@ -59,6 +60,7 @@ std::array<std::optional<double>, 2> ProfiledKernel::lanes_at(const simt::Source
 
 ProgramProfile profile_program(Lab& lab, const ProgramSettings& settings) {
   if (!lab.device && !settings.simulate) throw InputError("--no-simulation needs a GPU: " + lab.why_no_gpu);
+  for (const std::string& file : settings.files) read_text_file(file);  // for its errors
   lab.report.experiment = "program";
   lab.report.title = fmt::format("Idle lanes in {}", fmt::join(settings.files, ", "));
   const ScratchFolder scratch;

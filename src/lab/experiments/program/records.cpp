@@ -23,9 +23,8 @@ std::map<std::string, GpuRecord> read_gpu_records(const simt::RunFolder& folder)
   }
   std::ifstream counters(folder.counters());
   std::size_t offset = 0;
-  double active_lanes = 0;
   for (simt::LaneUse use;
-       counters >> name >> offset >> use.instructions >> active_lanes >> use.enabled_lanes;)
+       counters >> name >> offset >> use.instructions >> use.active_lanes >> use.enabled_lanes;)
     records[name].instructions[offset / simt::MachineInstruction::bytes] += use;
   return records;
 }

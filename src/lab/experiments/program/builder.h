@@ -1,6 +1,7 @@
 // Builds a user's program with nvcc, as libraries that a hosting process loads.
 #pragma once
 
+#include "lab/bench/nvcc.h"
 #include "lab/experiments/program/program.h"
 #include "simt/runtime/run_folder.h"
 
@@ -8,7 +9,7 @@ namespace warpbrot::lab {
 
 class ProgramBuilder {
  public:
-  // Compiles the files. Throws InputError with the compiler's message, and Error without nvcc.
+  // Compiles the files. Throws InputError with the compiler's message, and GpuError without nvcc.
   ProgramBuilder(const ProgramSettings& settings, simt::RunFolder folder, int compute_capability,
                  const Progress& progress);
 
@@ -17,12 +18,10 @@ class ProgramBuilder {
   void link_for_gpu() const;
 
  private:
-  [[nodiscard]] std::vector<std::string> command(const std::vector<std::string>& arguments) const;
   [[nodiscard]] Exit link(const std::string& output, const std::vector<std::string>& libraries) const;
 
-  std::string nvcc_;
   simt::RunFolder folder_;
-  int compute_capability_;
+  Nvcc nvcc_;
   const Progress& progress_;
   std::vector<std::string> objects_;
 };

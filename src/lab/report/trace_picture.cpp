@@ -1,4 +1,4 @@
-#include "lab/experiments/program/trace_picture.h"
+#include "lab/report/trace_picture.h"
 
 #include <fmt/format.h>
 
