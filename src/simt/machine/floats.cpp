@@ -1,5 +1,7 @@
 // Floating-point arithmetic. What a GPU only approximates is computed to the last bit here, so the two may
 // differ by the few units in the last place that PTX allows.
+#include <functional>
+
 #include "simt/machine/half.h"
 #include "simt/machine/lanewise.h"
 
@@ -32,14 +34,30 @@ __attribute__((target("fma"))) void fma_in_hardware(SimulatedWarp& warp, const O
 }
 #endif
 
+// The next most common, with no modifier to test in each lane.
+template <typename T, typename Operation>
+void plain_arithmetic(SimulatedWarp& warp, const Op& op, LaneMask lanes) {
+  const Lanes& a = warp[op.from[0]];
+  const Lanes& b = warp[op.from[1]];
+  Lanes& to = warp[op.to[0]];
+  for_each_lane(lanes, [&](int lane) {
+    to[lane] = to_bits(Operation()(from_bits<T>(a[lane]), from_bits<T>(b[lane])));
+  });
+}
+
 template <typename T>
-Handler real_handler(const ptx::Instruction& in, [[maybe_unused]] const Op& op) {
+Handler real_handler(const ptx::Instruction& in, const Op& op) {
   const std::string& name = in.opcode;
   if (name == "fma" || name == "mad") {
 #ifdef __x86_64__
     if (!op.flush && !op.saturate && __builtin_cpu_supports("fma")) return fma_in_hardware<T>;
 #endif
     return lanewise([](T a, T b, T c) { return std::fma(a, b, c); });
+  }
+  if (!op.flush && !op.saturate) {
+    if (name == "add") return plain_arithmetic<T, std::plus<>>;
+    if (name == "sub") return plain_arithmetic<T, std::minus<>>;
+    if (name == "mul") return plain_arithmetic<T, std::multiplies<>>;
   }
   if (name == "add") return lanewise([](T a, T b) { return a + b; });
   if (name == "sub") return lanewise([](T a, T b) { return a - b; });
