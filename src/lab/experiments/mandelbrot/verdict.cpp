@@ -83,10 +83,10 @@ void judge_order(const Table& table, std::vector<std::string>& verdict) {
 
 void judge_sweep(const Table& table, std::vector<std::string>& verdict) {
   const Row* best = extreme(table, column::predicted, -1);
-  std::string line = fmt::format("In its sweep, {} has the best warp efficiency ({:.1f}%)",
-                                 best_names(table, *best, column::predicted), *(*best)[column::predicted]);
+  std::string line = fmt::format("Best warp efficiency in its sweep ({:.1f}%): {}",
+                                 *(*best)[column::predicted], best_names(table, *best, column::predicted));
   if (const Row* fastest = extreme(table, column::ms))
-    line += fmt::format(" and {} the best time", best_names(table, *fastest, column::ms));
+    line += ". Best time: " + best_names(table, *fastest, column::ms);
   if (const Row* padded = extreme(table, column::padding, -1); *(*padded)[column::padding] > 5) {
     line += fmt::format("; {} loses {:.0f}% to padding, which is not divergence", padded->name(),
                         *(*padded)[column::padding]);
