@@ -82,6 +82,14 @@ __global__ void short_side(int* p) { if (threadIdx.x % 2) p[600] = 1; p[threadId
               AllOf(HasSubstr("&lt;b&gt;&amp;"), Not(HasSubstr("<b>")), HasSubstr("<svg")));
 }
 
+// ptxas turns this loop's exit into a branch back, which every lane takes.
+TEST_F(ProfileProgram, SeesNoIdleLanesInAnEvenLoop) {
+  write_program("__global__ void k(int* p) { for (int i = 0; i < 999; ++i) atomicAdd(p + threadIdx.x, i); }",
+                "k<<<1, 64>>>(p)");
+  simulate();
+  EXPECT_GT(report()["kernels"][0]["non_predicated_pct"]["simulated"], 99);
+}
+
 TEST_F(ProfileProgram, TakesFilesHeadersMacrosAndArguments) {
   std::filesystem::create_directory(folder / "headers");
   write_file(folder / "headers/b.h", "int twice(int x);\n");

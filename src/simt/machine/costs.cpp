@@ -11,6 +11,7 @@ struct Translation {
   int guarded = 0;
   int branches = 0;
   int line_after_branch = 0;
+  bool jumps_back = false;
   std::map<int, int> by_opcode;
   int ops = 0;  // inline assembly can have several on a line
 };
@@ -59,6 +60,21 @@ bool falls_into_taken_side(const Program& program, const Op& op, int line_after)
   const bool closes_loop = op.taken != function_end && program.ops[op.taken].control == Control::branch &&
                            program.ops[op.taken].taken < op.taken;
   return !closes_loop && start(op.taken) > start(op.not_taken);
+}
+
+// Whether going on at `next` leads back to the branch at `pc`, or before it, with no further choice.
+bool loops_back(const Program& program, std::uint32_t next, std::size_t pc) {
+  while (next > pc && next < program.ops.size()) {
+    const Op& op = program.ops[next];
+    if (op.control == Control::none) {
+      ++next;
+    } else if (op.control == Control::branch && !op.has_guard && op.taken > next) {
+      next = op.taken;
+    } else {
+      return op.control == Control::branch && !op.has_guard && op.taken <= pc;
+    }
+  }
+  return next <= pc;
 }
 
 // Where the sides of the branch at `pc` meet, if no real branch, loop, call or barrier lies between, and
@@ -120,6 +136,7 @@ void weigh(Program& program, std::span<const MachineInstruction> machine_code) {
     made.guarded += instruction.has_guard ? 1 : 0;
     if (!instruction.has_guard || !instruction.may_leave()) continue;
     ++made.branches;
+    made.jumps_back = instruction.jumps_back;
     if (i + 1 < machine_code.size()) made.line_after_branch = machine_code[i + 1].ptx_line;
   }
   for (const OpNote& note : program.notes) {
@@ -139,7 +156,11 @@ void weigh(Program& program, std::span<const MachineInstruction> machine_code) {
       note.guarded_cost = share * static_cast<float>(made.guarded);
       if (op.control != Control::branch || !op.has_guard) continue;
       note.branch_cost = share * static_cast<float>(made.branches);
-      note.has_opposite_guard = falls_into_taken_side(program, op, made.line_after_branch);
+      // A machine branch that closes a loop is for the lanes that stay, whichever way the PTX has it.
+      const bool taken_stays = loops_back(program, op.taken, i);
+      note.has_opposite_guard = made.jumps_back && taken_stays != loops_back(program, op.not_taken, i)
+                                    ? !taken_stays
+                                    : falls_into_taken_side(program, op, made.line_after_branch);
     }
   }
   mark_predicated(program);

@@ -205,6 +205,9 @@ std::vector<MachineInstruction> machine_code_of(std::string_view cubin, std::str
     const auto word = read_at<std::uint16_t>(text, i * MachineInstruction::bytes);
     code[i].opcode = word & 0x1ff;
     code[i].has_guard = word >> 12 != always;
+    constexpr int branch = 0x147, sign_of_distance = 81;
+    const auto sign_byte = read_at<std::uint8_t>(text, i * MachineInstruction::bytes + sign_of_distance / 8);
+    code[i].jumps_back = code[i].opcode == branch && (sign_byte >> sign_of_distance % 8 & 1) != 0;
   }
   // The code ends in a branch to itself and in no-ops, which never run.
   constexpr int nop = 0x118;

@@ -28,6 +28,7 @@ struct MachineInstruction {
   int ptx_line = 0;  // 0 in padding, and in ptxas's own subroutines, such as the slow path of a division
   int opcode = 0;
   bool has_guard = false;
+  bool jumps_back = false;
 
   [[nodiscard]] bool may_leave() const {
     constexpr int branch = 0x147, indexed_branch = 0x149, exit = 0x14d, ret = 0x150;
