@@ -373,10 +373,11 @@ class Parser {
     const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
     int number = -1;
     std::from_chars(stem.end(), name.end(), number);
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->names.find(name); found != scope->names.end()) return found->second;
-      const auto range = scope->numbered.find(stem);
-      if (range != scope->numbered.end() && number >= 0 && number < range->second.count)
+    for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+      const auto& scope = scopes_[depth];
+      if (const auto found = scope.names.find(name); found != scope.names.end()) return found->second;
+      const auto range = scope.numbered.find(stem);
+      if (range != scope.numbered.end() && number >= 0 && number < range->second.count)
         return {.kind = Kind::reg, .index = range->second.first + number};
     }
     return {.kind = Kind::name, .name = std::string(name)};
