@@ -1,6 +1,7 @@
 #include "simt/machine/block.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 #include "base/tiling.h"
 #include "simt/machine/instructions.h"

@@ -1,6 +1,7 @@
 // What all instructions share, and those that only move values.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utility>
 
 #include <atomic>
 #include <cfenv>

@@ -1,6 +1,7 @@
 #include "simt/machine/simulated_warp.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 #include <cstring>
 
