@@ -4,7 +4,7 @@ warpbrot_layer(base
   USES fmt::fmt Threads::Threads)
 
 warpbrot_layer(numbers
-  SOURCES big_float.cpp decimal.cpp
+  SOURCES big_float.cpp decimal.cpp transform.cpp
   USES warpbrot_base PkgConfig::mpfr)
 
 warpbrot_layer(fractal
@@ -31,19 +31,19 @@ set_source_files_properties(io/images/png_writer.cpp PROPERTIES SKIP_UNITY_BUILD
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep
-  SOURCES big_orbit.cpp bla_table.cpp ending_rules.cpp grid_maker.cpp minibrot.cpp orbit_source.cpp reference.cpp
-  USES warpbrot_model)
+  SOURCES big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp grid_maker.cpp
+          integer_stepper.cpp limb_orbit.cpp minibrot.cpp orbit_source.cpp reference.cpp transform_stepper.cpp
+  USES warpbrot_model PkgConfig::gmp warpbrot_highway)
+set_source_files_properties(deep/transform_stepper.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 warpbrot_layer(cpu
   SOURCES array_add.cpp branches.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
-  USES warpbrot_model PkgConfig::hwy)
+  USES warpbrot_model warpbrot_highway)
 set_target_properties(warpbrot_cpu PROPERTIES UNITY_BUILD OFF)  # Highway makes each file include itself
-# Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
-target_compile_definitions(warpbrot_cpu PUBLIC
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # Highway marks its NEON code +crypto, and GCC will not inline that into std::array unless all the file is.
   target_compile_options(warpbrot_cpu PRIVATE -march=armv8-a+crypto)
+  target_compile_options(warpbrot_deep PRIVATE -march=armv8-a+crypto)
 endif()
 
 warpbrot_layer(gpu

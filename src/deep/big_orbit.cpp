@@ -38,10 +38,10 @@ FloatExp64 reciprocal(FloatExp64 value) {
   return normalised(FloatExp64{value.re / squared, -value.im / squared, -value.exponent});
 }
 
-BigOrbit::BigOrbit(Formula formula, BigComplex c)
+BigOrbit::BigOrbit(Formula formula, BigComplex c, const BigComplex& z)
     : formula_(formula),
       c_(std::move(c)),
-      z_{BigFloat(0.0, c_.re.bits()), BigFloat(0.0, c_.re.bits())},
+      z_{z.re.with_bits(c_.re.bits()), z.im.with_bits(c_.re.bits())},
       sum_(z_.re),
       difference_(z_.re) {}
 

@@ -23,10 +23,10 @@ inline FloatExp64 step_derivative(Formula formula, FloatExp64 z) {
   return with_formula(formula, [&](auto map) { return map.derivative(z); });
 }
 
-// Starts at z = 0, with the precision of c.
+// With the precision of c.
 class BigOrbit {
  public:
-  BigOrbit(Formula formula, BigComplex c);
+  BigOrbit(Formula formula, BigComplex c, const BigComplex& z = {0.0, 0.0});
 
   void step();
   [[nodiscard]] const BigComplex& z() const { return z_; }

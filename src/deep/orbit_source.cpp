@@ -1,19 +1,70 @@
 #include "deep/orbit_source.h"
 
-namespace warpbrot::deep {
+#include <algorithm>
 
-FloatExp64 OrbitSource::next() {
-  orbit_.step();
-  ++steps_;
-  const BigComplex& exact = orbit_.z();
-  const FloatExp64 z = to_floatexp(exact);
-  const Complex<double> plain = unscaled(z);
-  const double squared = plain.re * plain.re + plain.im * plain.im;
-  if (std::abs(squared / (escape_radius_ * escape_radius_) - 1) < 0x1p-20) {
-    const BigFloat radius(escape_radius_, 128);
-    ties_[steps_] = to_floatexp({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
+#include "base/stopwatch.h"
+
+namespace warpbrot::deep {
+namespace {
+
+constexpr double tie_width = 0x1p-20;
+
+// To the nearest: a bias would add up over millions of steps.
+FloatExp64 on_grid(FloatExp64 value) {
+  value = normalised(value);
+  const auto part = [](double x) {
+    const double one = std::abs(x) < 1 ? std::copysign(1.0, x) : 0;
+    return (x + one) - one;
+  };
+  return {part(value.re), part(value.im), value.exponent};
+}
+
+}  // namespace
+
+BigFloat::Bits OrbitSource::bits_for(BigFloat::Bits wanted) {
+  return wanted <= most_limb_bits ? limb_bits_for(wanted) : digit_shape_for(wanted).fraction_bits();
+}
+
+OrbitSource::OrbitSource(Formula formula, BigComplex c, double escape_radius, const Resources& resources)
+    : formula_(formula), c_(std::move(c)), escape_radius_(escape_radius) {
+  if (formula != Formula::mandelbrot || reaches(to_floatexp(c_), fixed_radius))
+    floating_.emplace(formula, c_);
+  else
+    fixed_ = c_.re.bits() <= most_limb_bits ? make_limb_orbit(c_) : make_digit_orbit(c_, resources);
+}
+
+void OrbitSource::next(std::uint64_t most, std::vector<FloatExp64>& values) {
+  if (fixed_) {
+    const Stopwatch clock;
+    values.resize(std::min<std::uint64_t>(most, batch_));
+    values.resize(fixed_->advance(values, std::min(fixed_radius, escape_radius_) * (1 - tie_width)));
+    constexpr double batch_ms = 4;
+    constexpr std::size_t longest_batch = 1 << 15;
+    if (clock.ms() > 2 * batch_ms)
+      batch_ = std::max<std::size_t>(batch_ / 2, 1);
+    else if (clock.ms() < batch_ms && values.size() == batch_)
+      batch_ = std::min(2 * batch_, longest_batch);
+  } else {
+    floating_->step();
+    values = {to_floatexp(floating_->z())};
   }
-  return z;
+  for (FloatExp64& value : values) value = on_grid(value);
+  steps_ += values.size();
+  note_tie(values.back());
+  if (fixed_ && reaches(values.back(), fixed_radius)) {
+    floating_.emplace(formula_, c_, fixed_->z());
+    fixed_.reset();
+  }
+}
+
+void OrbitSource::note_tie(FloatExp64 rounded) {
+  const Complex<double> plain = unscaled(rounded);
+  const double squared = plain.re * plain.re + plain.im * plain.im;
+  if (!(std::abs(squared / (escape_radius_ * escape_radius_) - 1) < tie_width)) return;
+  const BigComplex exact = z();
+  const BigFloat radius(escape_radius_, 128);
+  ties_[static_cast<int>(steps_)] =
+      to_floatexp({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
 }
 
 }  // namespace warpbrot::deep

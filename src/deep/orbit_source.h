@@ -1,9 +1,10 @@
-// Produces a reference orbit, value by value. It does not know where the orbit should end.
+// Produces an orbit in full precision, by the fastest means. It does not know where the orbit should end.
 #pragma once
 
 #include <map>
+#include <optional>
 
-#include "deep/big_orbit.h"
+#include "deep/fixed_orbit.h"
 
 namespace warpbrot::deep {
 
@@ -12,18 +13,30 @@ using EscapeTies = std::map<int, FloatExp64>;
 
 class OrbitSource {
  public:
-  // In the precision of c.
-  OrbitSource(Formula formula, BigComplex c, double escape_radius)
-      : orbit_(formula, std::move(c)), escape_radius_(escape_radius) {}
+  // The most bits after the point that cost no more than those `wanted`.
+  static BigFloat::Bits bits_for(BigFloat::Bits wanted);
 
-  // Z_1, then Z_2, and so on, rounded.
-  FloatExp64 next();
+  // In the precision of c.
+  OrbitSource(Formula formula, BigComplex c, double escape_radius, const Resources& resources);
+
+  // The values after those that it gave last, from Z_1 on: a few milliseconds' worth, and at most `most`.
+  // They are normalised, and both parts are multiples of 2^-52.
+  void next(std::uint64_t most, std::vector<FloatExp64>& values);
+  // The last value that it gave, in full.
+  [[nodiscard]] BigComplex z() const { return fixed_ ? fixed_->z() : floating_->z(); }
   [[nodiscard]] const EscapeTies& ties() const { return ties_; }
 
  private:
-  BigOrbit orbit_;
+  void note_tie(FloatExp64 rounded);
+
+  Formula formula_;
+  BigComplex c_;
   double escape_radius_;
-  int steps_ = 0;
+  // One of the two. MPFR takes over for the last few steps of an orbit that escapes.
+  std::unique_ptr<FixedOrbit> fixed_;
+  std::optional<BigOrbit> floating_;
+  std::size_t batch_ = 4;
+  std::uint64_t steps_ = 0;
   EscapeTies ties_;
 };
 

@@ -39,9 +39,11 @@ void Reference::follow(const View& view, std::uint64_t most_steps, Next next) {
 
 Reference::Reference(const View& view, Progress& progress)
     : formula_(view.formula),
-      centre_(centre_of(view, (bits_for(view, 64) + 63) / 64 * 64)),
+      centre_(centre_of(view, OrbitSource::bits_for(bits_for(view, 64)))),
       escape_radius_(view.escape_radius) {
-  OrbitSource source(formula_, centre_, escape_radius_);
+  OrbitSource source(formula_, centre_, escape_radius_, {});
+  std::vector<FloatExp64> batch;
+  std::size_t taken = 0;
   progress.begin(view.iterations);
   follow(view, view.iterations, [&](std::uint64_t n) {
     progress.throw_if_cancelled();
@@ -53,7 +55,11 @@ Reference::Reference(const View& view, Progress& progress)
       require_memory(bytes_per_step * static_cast<double>(n),
                      fmt::format("a reference orbit of more than {} steps", n));
     }
-    return source.next();
+    if (taken == batch.size()) {
+      source.next(view.iterations - n + 1, batch);
+      taken = 0;
+    }
+    return batch[taken++];
   });
   ties_ = source.ties();
 }

@@ -41,6 +41,11 @@ WARPBROT_SHARED Complex<T> operator+(const Complex<T>& a, const Complex<T>& b) {
 }
 
 template <typename T>
+WARPBROT_SHARED Complex<T> operator-(const Complex<T>& a, const Complex<T>& b) {
+  return {a.re - b.re, a.im - b.im};
+}
+
+template <typename T>
 WARPBROT_SHARED Complex<T> operator*(const Complex<T>& a, const Complex<T>& b) {
   return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re)};
 }

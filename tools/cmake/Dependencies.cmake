@@ -6,11 +6,18 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy>=1.0)
+pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+
+add_library(warpbrot_highway INTERFACE)
+target_link_libraries(warpbrot_highway INTERFACE PkgConfig::hwy)
+# Without FMA, SSE is no faster than the fallback. SVE's vectors cannot be put in arrays; NEON serves those CPUs.
+target_compile_definitions(warpbrot_highway INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 set(WARPBROT_HAS_WINDOW OFF)
 if(WARPBROT_WINDOW)

@@ -55,7 +55,6 @@ std::string count_branches(const Lab& lab, std::string_view function, Row& row) 
 }  // namespace
 
 void show_classic_code(Lab& lab, Row& with_if, Row& with_arithmetic) {
-  for (Row* row : {&with_if, &with_arithmetic}) row->set("ptx_branches", {});
   try {
     std::string listing = count_branches(lab, "parity_with_if", with_if);
     listing += count_branches(lab, "parity_with_arithmetic", with_arithmetic);

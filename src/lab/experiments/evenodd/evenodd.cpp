@@ -142,8 +142,9 @@ class Experiment {
     const Branching one_step{Condition::lane, 2, 1};
     add_cpu_rows(table, Form::classic_if, one_step);
     Row& with_if = add_gpu_row(table, "with if", Form::classic_if, one_step);
-    show_classic_code(lab_, with_if,
-                      add_gpu_row(table, "with arithmetic", Form::classic_arithmetic, one_step));
+    Row& with_arithmetic = add_gpu_row(table, "with arithmetic", Form::classic_arithmetic, one_step);
+    for (Row& row : table.rows) row.set("ptx_branches", {});  // no column shows it, but JSON keeps the key
+    show_classic_code(lab_, with_if, with_arithmetic);
   }
 
   void two_sides(const std::string& id, const std::string& title, Condition condition,
