@@ -1,6 +1,7 @@
 #include "simt/machine/memory.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/memory.h"
 
