@@ -12,7 +12,9 @@ add_executable(warpbrot_tests
   cli/render_command_test.cpp
   colour/colour_test.cpp
   deep/deep_test.cpp
+  deep/interior_test.cpp
   deep/orbit_source_test.cpp
+  deep/reference_test.cpp
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
   fractal/formulas_test.cpp

@@ -45,13 +45,14 @@ class DeepWork {
       pixel.moves = survivor.moves;
       pixel.column = survivor.column;
       pixel.row = survivor.row;
+      pixel.resume(maths, maths.point(pixel.column, pixel.row));
     } else {
       pixel.column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
       pixel.row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
       if (pixel.column >= maths.points.patch.width || pixel.row >= maths.points.patch.height) return false;
+      pixel.begin(maths, pixel.column, pixel.row);
     }
     pixel.first_move = pixel.moves;
-    pixel.resume(maths, pixel.column, pixel.row);
     return true;
   }
 

@@ -15,6 +15,7 @@
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
 #include "fractal/perturbation.h"
+#include "model/table_source.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/deep.cpp"
@@ -28,12 +29,13 @@ constexpr unsigned moves_between_checks = 1 << 12;
 
 template <typename Maths>
 void one_at_a_time(const Chunk& chunk) {
-  const Maths maths(chunk.grid, chunk.patch, chunk.grid.tables->spans<typename Maths::Number>(),
+  const Maths maths(chunk.grid, chunk.patch,
+                    chunk.grid.tables->on_host<typename Maths::Number>(chunk.progress),
                     chunk.method.shortcuts);
   for (int row = 0; row < chunk.patch.height; ++row) {
     for (int column = 0; column < chunk.patch.width; ++column) {
       DeepPixel<Maths> pixel;
-      pixel.resume(maths, column, row);
+      pixel.begin(maths, column, row);
       while (pixel.running) {
         if (pixel.moves % moves_between_checks == 0) chunk.progress.throw_if_cancelled();
         pixel.take_move(maths);
@@ -53,7 +55,7 @@ class Packet {
 
   explicit Packet(const Chunk& chunk)
       : chunk_(chunk),
-        maths_(chunk.grid, chunk.patch, chunk.grid.tables->spans<typename Maths::Number>(),
+        maths_(chunk.grid, chunk.patch, chunk.grid.tables->on_host<typename Maths::Number>(chunk.progress),
                chunk.method.shortcuts) {}
 
   void run(const Tile& tile) {
@@ -65,7 +67,12 @@ class Packet {
         const int id = now->size;
         rebase_[id] = {};
         place_[id] = static_cast<int>(row * chunk_.field.pitch) + column;
-        now->add(Maths::start(), maths_.point(column, row), maths_.last_index(rebase_[id]), 0, id);
+        if (maths_.is_proved_interior(column, row)) {
+          rebase_[id].steps = maths_.points.limit;
+          finish(id, Maths::start().dz, Maths::start(), 0);
+        } else {
+          now->add(Maths::start(), maths_.point(column, row), maths_.last_index(rebase_[id]), 0, id);
+        }
       }
     }
     for (; now->size > 0; std::swap(now, next)) {
@@ -85,16 +92,22 @@ class Packet {
   struct Lanes {
     Column<N, capacity> dz, dc;
     Column<typename Maths::Tracked, capacity> tracked;
-    alignas(64) std::array<int, capacity> m, last_m, key, flagged, moves, id;
+    alignas(64) std::array<int, capacity> m, last_m, key, dc_key, flagged, moves, id;
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
+    [[nodiscard]] WARPBROT_SHARED bool group_is_at(int first, int index) const {
+      int any = 0;
+      for (int i = first; i < first + group; ++i) any |= static_cast<int>(m[i] == index);
+      return any != 0;
+    }
     [[nodiscard]] WARPBROT_SHARED State offset(int i) const { return {dz[i], tracked[i]}; }
 
     WARPBROT_SHARED void put(int i, State at, N point, int end, int moves_taken, int pixel) {
       dz.set(i, at.dz);
       tracked.set(i, at.tracked());
       dc.set(i, point);
+      dc_key[i] = size_key(point);
       last_m[i] = end;
       moves[i] = moves_taken;
       id[i] = pixel;
@@ -125,7 +138,11 @@ class Packet {
     for (int m = 0; m != gone;) {
       if (++positions_ % moves_between_checks == 0) chunk_.progress.throw_if_cancelled();
       const bool some_step = !Maths::has_blas(m) || take_skips(lanes, m, next, live);
-      if (some_step && step(lanes, m)) live -= attend(lanes, m + 1, next);
+      if (some_step && Maths::has_blas(m) && m + block_steps < maths_.length()) {
+        if (step_block(lanes, m)) live -= step_singly(lanes, next);
+      } else if (some_step && step(lanes, m)) {
+        live -= attend(lanes, m + 1, next);
+      }
       if (live == 0) return;
       if (live <= (lanes.padded() - group) * 7 / 8) lanes.close_up();
       m = lowest_index(lanes);
@@ -136,10 +153,11 @@ class Packet {
   bool take_skips(Lanes& lanes, int m, Lanes& next, int& live) {
     const auto blas = maths_.blas_at(m);
     int least = least_key(lanes, m);
-    for (int level = blas.top_level; level >= 0 && least < blas.radius[0]; --level) {
-      if (least >= blas.radius[level]) continue;
+    for (int level = blas.top_level; level >= 0 && least < maths_.radii_of(blas, 0).dz; --level) {
+      const BlaRadii radii = maths_.radii_of(blas, level);
+      if (least >= radii.dz) continue;
       const int end = maths_.end_of_bla(m, level);
-      if (skip(lanes, m, end, blas.bla[level], blas.radius[level])) live -= attend(lanes, end, next);
+      if (skip(lanes, m, end, blas.bla[level], radii)) live -= attend(lanes, end, next);
       least = least_key(lanes, m);
     }
     return least != INT_MAX;
@@ -189,13 +207,15 @@ class Packet {
     return any != 0;
   }
 
-  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Bla<N>& entry, int radius) const {
+  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Bla<N>& entry,
+                         BlaRadii radii) const {
     const Bla<N> coefficients = entry;
     const N there = maths_.reference(end);
     int any = 0;
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
-      const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radius) &
+      const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radii.dz) &
+                        static_cast<int>(lanes.dc_key[i] < radii.dc) &
                         static_cast<int>(end <= lanes.last_m[i]);
       any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.dc[i], coefficients),
                     end, there);
@@ -203,34 +223,98 @@ class Packet {
     return any != 0;
   }
 
-  // The flagged lanes have just reached m. Returns how many rebase or finish.
-  int attend(Lanes& lanes, int m, Lanes& next) {
+  // A block of steps in registers, with one test after them. A lane that may have needed attention on the way
+  // is flagged and left where it was. Returns whether any is.
+  HWY_NOINLINE bool step_block(Lanes& HWY_RESTRICT lanes, int m) const {
+    const typename Maths::Block block = maths_.block_at(m);
+    int any = 0;
+    for (int first = 0; first < lanes.size; first += group) {
+      if (!lanes.group_is_at(first, m)) {
+        std::fill_n(&lanes.flagged[first], group, 0);
+        continue;
+      }
+      WARPBROT_NO_OVERLAP
+#pragma GCC unroll 1
+      for (int i = first; i < first + group; ++i) {
+        State at = lanes.offset(i);
+        const int is_clear = static_cast<int>(maths_.step_through(block, at, lanes.dc[i])) &
+                             static_cast<int>(m + block_steps < lanes.last_m[i]);
+        const int is_here = static_cast<int>(lanes.m[i] == m);
+        const bool takes = (is_here & is_clear) != 0;
+        lanes.dz.set(i, at.dz, takes);
+        lanes.tracked.set(i, at.tracked(), takes);
+        lanes.key[i] = takes ? size_key(at.dz) : lanes.key[i];
+        lanes.m[i] += takes ? block_steps : 0;
+        lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + (takes ? block_steps : 0));
+        any |= lanes.flagged[i] = is_here & ~is_clear;
+      }
+    }
+    return any != 0;
+  }
+
+  template <typename Visit>
+  static void for_each_flagged(const Lanes& lanes, Visit visit) {
     namespace hn = hwy::HWY_NAMESPACE;
     const hn::CappedTag<std::int32_t, 16> tag;
-    const N reference = maths_.reference(m);
-    int left = 0;
     for (int first = 0; first < lanes.size; first += static_cast<int>(hn::Lanes(tag))) {
       std::array<std::uint8_t, 8> bytes{};
       hn::StoreMaskBits(tag, hn::Gt(hn::Load(tag, &lanes.flagged[first]), hn::Zero(tag)), bytes.data());
-      for (unsigned bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1) {
-        const int i = first + __builtin_ctz(bits);
-        const int id = lanes.id[i];
-        State at = lanes.offset(i);
-        const N z = reference + at.dz;
-        const Fate fate = maths_.attend(at.dz, z, m, rebase_[id]);
-        if (fate == Fate::goes_on) continue;
-        if (fate == Fate::rebased) {
-          next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
-        } else {
-          maths_.write(
-              chunk_.field, place_[id], z, at.tracked(),
-              chunk_.method.counts_moves ? static_cast<unsigned>(lanes.moves[i]) : rebase_[id].steps);
-        }
-        lanes.m[i] = gone;
-        ++left;
-      }
+      for (unsigned bits = bytes[0] | bytes[1] << 8; bits != 0; bits &= bits - 1)
+        visit(first + __builtin_ctz(bits));
     }
+  }
+
+  // Takes the flagged lanes through their block, one at a time. Returns how many rebase or finish.
+  HWY_NOINLINE int step_singly(Lanes& lanes, Lanes& next) {
+    int left = 0;
+    for_each_flagged(lanes, [&](int i) {
+      DeepPixel<Maths> pixel;
+      pixel.offset = lanes.offset(i);
+      pixel.rebase = rebase_[lanes.id[i]];
+      pixel.m = lanes.m[i];
+      pixel.moves = lanes.moves[i];
+      pixel.resume(maths_, lanes.dc[i]);
+      do {
+        pixel.step(maths_);
+      } while (pixel.running && pixel.m != 0 && !Maths::has_blas(pixel.m));
+      rebase_[lanes.id[i]] = pixel.rebase;
+      lanes.put(i, pixel.offset, pixel.dc, pixel.last_m, static_cast<int>(pixel.moves), lanes.id[i]);
+      lanes.key[i] = pixel.key;
+      lanes.m[i] = pixel.m;
+      if (pixel.running && pixel.m != 0) return;
+      leave(lanes, i, pixel.running ? Fate::rebased : Fate::finished, pixel.offset, pixel.z, next);
+      ++left;
+    });
     return left;
+  }
+
+  // The flagged lanes have just reached m. Returns how many rebase or finish.
+  int attend(Lanes& lanes, int m, Lanes& next) {
+    const N reference = maths_.reference(m);
+    int left = 0;
+    for_each_flagged(lanes, [&](int i) {
+      State at = lanes.offset(i);
+      const N z = reference + at.dz;
+      const Fate fate = maths_.attend(at.dz, z, m, rebase_[lanes.id[i]]);
+      if (fate == Fate::goes_on) return;
+      leave(lanes, i, fate, at, z, next);
+      ++left;
+    });
+    return left;
+  }
+
+  WARPBROT_SHARED void leave(Lanes& lanes, int i, Fate fate, const State& at, N z, Lanes& next) {
+    const int id = lanes.id[i];
+    if (fate == Fate::rebased)
+      next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
+    else
+      finish(id, z, at, lanes.moves[i]);
+    lanes.m[i] = gone;
+  }
+
+  WARPBROT_SHARED void finish(int id, N z, const State& at, int moves) {
+    maths_.write(chunk_.field, place_[id], z, at.tracked(),
+                 chunk_.method.counts_moves ? static_cast<unsigned>(moves) : rebase_[id].steps);
   }
 
   const Chunk& chunk_;

@@ -1,6 +1,7 @@
 // An orbit in MPFR, and the way from there to FloatExp numbers.
 #pragma once
 
+#include "deep/unfused.h"
 #include "fractal/formulas.h"
 #include "numbers/big_float.h"
 

@@ -2,135 +2,225 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 
+#include "base/thread_pool.h"
 #include "base/tiling.h"
 
 namespace warpbrot::deep {
 namespace {
 
-// dz -> a dz + b dc, while |dz| < radius. The radius is real and normalised.
+// dz -> a dz + b dc. No step in it drops more than by_dz |dz| + by_dc |dc| of its own dz; those two are real.
 struct Linear {
   FloatExp64 a;
   FloatExp64 b;
-  FloatExp64 radius;
+  FloatExp64 by_dz;
+  FloatExp64 by_dc;
 };
 
-FloatExp64 length_of(FloatExp64 value) {
-  return {std::sqrt(value.re * value.re + value.im * value.im), 0, value.exponent};
+constexpr FloatExp64 never{1, 0, exponent_limit};
+
+// So many like steps may add up at the full tolerance.
+constexpr int log2_free_crowding = 4;
+
+FloatExp64 greater(FloatExp64 a, FloatExp64 b) {
+  return std::pair(a.exponent, a.re) > std::pair(b.exponent, b.re) ? a : b;
 }
 
-// `first`, then `second`: dz must be within the first's radius, and what the first makes of it within the
-// second's.
-Linear joined(const Linear& first, const Linear& second, int log2_reach) {
-  const FloatExp64 from_c = length_of(first.b);
-  const FloatExp64 room = second.radius + FloatExp64{-from_c.re, 0, from_c.exponent + log2_reach};
-  const FloatExp64 growth = length_of(first.a);
-  const FloatExp64 allowed =
-      room.re > 0 && growth.re > 0
-          ? normalised(FloatExp64{room.re / growth.re, 0, room.exponent - growth.exponent})
-          : floatexp_zero;
-  return {normalised(second.a * first.a), times_plus(second.a, first.b, second.b),
-          size_key(allowed) < size_key(first.radius) ? allowed : first.radius};
+// `first`, then `second`.
+Linear joined(const Linear& first, const Linear& second) {
+  return {normalised(product(second.a, first.a)), normalised(product(second.a, first.b) + second.b),
+          greater(first.by_dz, normalised(product(length_of(first.a), second.by_dz))),
+          greater(first.by_dc, normalised(product(length_of(first.b), second.by_dz) + second.by_dc))};
 }
 
-template <typename N>
-class Builder {
+template <typename F>
+class BlockMaker {
  public:
-  Builder(const Reference& reference, const TableTerms& terms, const Progress& progress)
-      : formula_(reference.formula()),
-        orbit_(reference.orbit()),
-        ties_(reference.ties()),
-        terms_(terms),
-        progress_(progress),
-        blocks_(divide_up(reference.length() - 1, block_steps)) {
-    tables_.length = reference.length();
-    tables_.levels =
-        blocks_ == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(blocks_ - 1))) + 1;
-  }
+  // Where a pixel could escape, it must stop and be tested.
+  explicit BlockMaker(double escape_radius) : furthest_(escape_radius * (1 - 0x1p-20)) {}
 
-  Tables<N> build() && {
-    tables_.orbit.resize(orbit_.size());
-    for (std::size_t m = 0; m < orbit_.size(); ++m) tables_.orbit[m] = narrowed_to<N>(orbit_[m]);
-    if (!ties_.empty()) store_excess();
-    tables_.radii.resize(first_bla_of(blocks_, tables_.levels));
-    tables_.blas.resize(tables_.radii.size());
-    if (blocks_ > 0) run_from(0, tables_.levels - 1);
-    return std::move(tables_);
+  [[nodiscard]] Linear run_of(std::span<const FloatExp64> values) const {
+    // Eight of these multiply within a double's range.
+    if (std::ranges::all_of(values, [](FloatExp64 z) { return z.exponent > -60 && z.exponent < 2; }))
+      return in_doubles(values);
+    Linear run = one_step(values.front());
+    for (const FloatExp64 z : values.subspan(1)) run = joined(run, one_step(z));
+    return run;
   }
 
  private:
-  void store_excess() {
-    tables_.excess.resize(tables_.orbit.size());
-    for (int m = 0; m <= tables_.length; ++m) {
-      const double length = unscaled(length_of(orbit_[m])).re;
-      const FloatExp64 rounded{length * length - terms_.escape_radius * terms_.escape_radius, 0, 0};
-      tables_.excess[m] = narrowed_to<N>(ties_.contains(m) ? ties_.at(m) : rounded);
-    }
+  // A step drops dz^2 beside 2 Z dz.
+  [[nodiscard]] Linear one_step(FloatExp64 z) const {
+    const bool stops = reaches(z, furthest_) || (z.re == 0 && z.im == 0);
+    return {F::derivative(z), floatexp_one, stops ? never : reciprocal(length_of(z)), floatexp_zero};
   }
 
-  // A step drops dz^2 beside 2 Z dz. Where a pixel could escape, it must stop and be tested.
-  [[nodiscard]] Linear one_step(int m) const {
-    const FloatExp64 length = length_of(orbit_[m]);
-    const bool may_escape = unscaled(length).re > terms_.escape_radius * (1 - 0x1p-20);
-    return {step_derivative(formula_, orbit_[m]), floatexp_one,
-            may_escape ? floatexp_zero
-                       : normalised(FloatExp64{length.re, 0, length.exponent + terms_.log2_tolerance})};
+  [[nodiscard]] Linear in_doubles(std::span<const FloatExp64> values) const {
+    const auto squared = [](const Complex<Unfused>& x) { return (x.re * x.re + x.im * x.im).value; };
+    Complex<Unfused> a = unfused({1, 0});
+    Complex<Unfused> b = unfused({0, 0});
+    double by_dz = 0;
+    double by_dc = 0;
+    double largest = 0;
+    for (const FloatExp64 value : values) {
+      const Complex<Unfused> z = unfused(unscaled(value));
+      const double inverse = 1 / squared(z);
+      largest = std::max(largest, squared(z));
+      by_dz = std::max(by_dz, squared(a) * inverse);
+      by_dc = std::max(by_dc, squared(b) * inverse);
+      a = F::derivative(z) * a;
+      b = F::derivative(z) * b;
+      b.re.value += 1;
+    }
+    const auto wide = [](double re, double im) { return normalised(FloatExp64{re, im, 0}); };
+    return {wide(a.re.value, a.im.value), wide(b.re.value, b.im.value),
+            largest >= furthest_ * furthest_ ? never : wide(std::sqrt(by_dz), 0), wide(std::sqrt(by_dc), 0)};
   }
 
-  // Stores this skip and all the shorter ones within it.
-  Linear run_from(int block, int level) {
-    Linear run{};
-    if (level == 0) {
-      progress_.throw_if_cancelled();
-      const int first = 1 + block * block_steps;
-      run = one_step(first);
-      for (int m = first + 1; m < std::min(first + block_steps, tables_.length); ++m)
-        run = joined(run, one_step(m), terms_.log2_reach);
-    } else {
-      run = run_from(block, level - 1);
-      if (const int second = block + (1 << (level - 1)); second < blocks_)
-        run = joined(run, run_from(second, level - 1), terms_.log2_reach);
+  double furthest_;
+};
+
+TableSizes sizes_for(const Reference& reference) {
+  const int blocks = divide_up(reference.length() - 1, block_steps);
+  const int levels =
+      blocks == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(blocks - 1))) + 1;
+  return {reference.length(), levels, first_bla_of(blocks, levels), !reference.record().ties.empty()};
+}
+
+// Each stretch of the packed orbit makes one piece, with all the BLAs that lie within it. The few longer ones
+// follow.
+template <typename N, typename F>
+class Builder {
+ public:
+  Builder(const Reference& reference, const typename TableSource<N>::Sink& sink)
+      : record_(reference.record()),
+        escape_radius_(reference.escape_radius()),
+        sink_(sink),
+        sizes_(sizes_for(reference)),
+        blocks_(divide_up(reference.length() - 1, block_steps)),
+        stretch_runs_(record_.orbit.stretches().size()) {}
+
+  void build(int threads, const Progress& progress) {
+    const auto stretches = static_cast<int>(stretch_runs_.size());
+    ThreadPool(std::min(stretches, threads > 0 ? threads : available_threads()))
+        .for_each(stretches, [&](std::size_t stretch, int /*worker*/) {
+          progress.throw_if_cancelled();
+          build_stretch(static_cast<int>(stretch));
+        });
+    if (sizes_.levels - 1 > stretch_level) {
+      run_from(
+          0, sizes_.levels - 1, stretch_level,
+          [&](int block) { return stretch_runs_[block / stretch_blocks]; },
+          [&](int index, int level, const Linear& run) {
+            if (level == stretch_level) return;
+            const Bla<N> bla = bla_of(run);
+            const BlaRadii radii = radii_of(run);
+            sink_({.first_bla = index, .blas = {&bla, 1}, .radii = {&radii, 1}});
+          });
     }
-    const int index = first_bla_of(block, tables_.levels) + level;
+    send_values(0, std::array{floatexp_zero});
+    send_values(sizes_.length + 1, std::vector(block_steps, floatexp_zero));
+  }
+
+ private:
+  static constexpr int stretch_blocks = PackedOrbit::stretch_steps / block_steps;
+  static constexpr int stretch_level = std::countr_zero(unsigned{stretch_blocks});
+
+  void build_stretch(int stretch) {
+    const std::vector<FloatExp64> values = record_.orbit.unpack(stretch);
+    send_values(1 + stretch * PackedOrbit::stretch_steps, values);
+    const int first_block = stretch * stretch_blocks;
+    if (first_block >= blocks_) return;
+
+    const int first = first_bla_of(first_block, sizes_.levels);
+    std::vector<Bla<N>> blas(first_bla_of(std::min(first_block + stretch_blocks, blocks_), sizes_.levels) -
+                             first);
+    std::vector<BlaRadii> radii(blas.size());
+    const BlockMaker<F> maker(escape_radius_);
+    const auto of_block = [&](int block) {
+      const int steps = std::min(block_steps, sizes_.length - 1 - block * block_steps);
+      Linear run = maker.run_of(std::span(values).subspan((block - first_block) * block_steps, steps));
+      const int crowded = std::max(record_.crowding[block] - log2_free_crowding, 0);
+      run.by_dz.exponent += crowded;
+      run.by_dc.exponent += crowded;
+      return run;
+    };
+    stretch_runs_[stretch] = run_from(first_block, std::min(stretch_level, sizes_.levels - 1), 0, of_block,
+                                      [&](int index, int /*level*/, const Linear& run) {
+                                        blas[index - first] = bla_of(run);
+                                        radii[index - first] = radii_of(run);
+                                      });
+    sink_({.first_bla = first, .blas = blas, .radii = radii});
+  }
+
+  // Joins this run up from those of the `lowest` level, and stores it and all the shorter ones within it.
+  template <typename Lowest, typename Store>
+  Linear run_from(int block, int level, int lowest, const Lowest& of_lowest, const Store& store) const {
+    Linear run = level == lowest ? of_lowest(block) : run_from(block, level - 1, lowest, of_lowest, store);
+    if (const int second = block + (1 << level) / 2; level > lowest && second < blocks_)
+      run = joined(run, run_from(second, level - 1, lowest, of_lowest, store));
+    store(first_bla_of(block, sizes_.levels) + level, level, run);
+    return run;
+  }
+
+  void send_values(int first, std::span<const FloatExp64> values) const {
+    std::vector<N> orbit(values.size());
+    std::ranges::transform(values, orbit.begin(), narrowed_to<N>);
+    std::vector<N> excess(sizes_.has_excess ? values.size() : 0);
+    for (int i = 0; i < std::ssize(excess); ++i) {
+      const double length = unscaled(length_of(values[i])).re;
+      const FloatExp64 rounded{length * length - escape_radius_ * escape_radius_, 0, 0};
+      excess[i] = narrowed_to<N>(record_.ties.contains(first + i) ? record_.ties.at(first + i) : rounded);
+    }
+    sink_({.first_index = first, .orbit = orbit, .excess = excess});
+  }
+
+  static Bla<N> bla_of(const Linear& run) { return {narrowed_to<N>(run.a), narrowed_to<N>(run.b)}; }
+
+  static BlaRadii radii_of(const Linear& run) {
     // Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
     constexpr int largest_exponent = 1000;
     const bool fits =
         !std::is_same_v<N, Complex<double>> || std::max(run.a.exponent, run.b.exponent) < largest_exponent;
-    if (!fits) run.radius = floatexp_zero;
-    tables_.blas[index] = Bla<N>{narrowed_to<N>(run.a), narrowed_to<N>(run.b)};
-    // A key sees only the larger part of dz, which can be 0.71 of its length.
-    tables_.radii[index] = run.radius.re > 0
-                               ? size_key(narrowed_to<N>({0.7 * run.radius.re, 0, run.radius.exponent}))
-                               : std::numeric_limits<int>::min();
-    return run;
+    constexpr int below_every_key = INT_MIN / 2;
+    if (!fits || run.by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
+    // A key sees only the larger part, which can be 0.71 of the length.
+    const auto key = [](FloatExp64 share) {
+      return share.re == 0
+                 ? INT_MAX
+                 : size_key(narrowed_to<N>({0.7 / share.re, 0, log2_bla_tolerance - share.exponent}));
+    };
+    return {key(run.by_dz), key(run.by_dc)};
   }
 
-  Formula formula_;
-  const std::vector<FloatExp64>& orbit_;
-  const EscapeTies& ties_;
-  const TableTerms& terms_;
-  const Progress& progress_;
+  const OrbitRecord& record_;
+  double escape_radius_;
+  const typename TableSource<N>::Sink& sink_;
+  TableSizes sizes_;
   int blocks_;
-  Tables<N> tables_;
+  std::vector<Linear> stretch_runs_;
 };
 
 }  // namespace
 
-TableTerms table_terms(const Reference& reference, const View& view, Precision precision) {
-  // A skip moves a sample by up to the tolerance times the reach in pixels, so large pictures get a finer
-  // one.
-  constexpr int loosest = -24;
-  constexpr int log2_pixels_moved = -13;
-  return {precision, static_cast<int>(std::ceil(reference.log2_reach(view))),
-          std::min(loosest,
-                   log2_pixels_moved - static_cast<int>(std::ceil(reference.log2_reach_in_pixels(view)))),
-          view.escape_radius};
+std::shared_ptr<const DeepTables> make_tables(const std::shared_ptr<const Reference>& reference,
+                                              Precision precision, int threads) {
+  return with_deep_type(precision, [&]<typename N>(N /*zero*/) {
+    return std::make_shared<const DeepTables>(
+        std::in_place_type<TableSource<N>>, sizes_for(*reference),
+        [reference, threads](const typename TableSource<N>::Sink& sink, const Progress& progress) {
+          with_formula(reference->formula(), [&]<typename F>(F /*formula*/) {
+            Builder<N, F>(*reference, sink).build(threads, progress);
+          });
+        });
+  });
 }
 
-DeepTables make_tables(const Reference& reference, const TableTerms& terms, const Progress& progress) {
-  return with_deep_type(terms.precision, [&]<typename N>(N /*zero*/) {
-    return DeepTables{Builder<N>(reference, terms, progress).build()};
-  });
+int finer_octaves_for(const Reference& reference, const View& view) {
+  constexpr int log2_pixels_moved = -13;
+  return std::max(0, static_cast<int>(std::ceil(reference.log2_reach_in_pixels(view))) + log2_bla_tolerance -
+                         log2_pixels_moved);
 }
 
 }  // namespace warpbrot::deep

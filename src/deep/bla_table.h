@@ -1,24 +1,18 @@
-// Bivariate linear approximation: which runs of the reference are linear, and for how large a dz.
+// Bivariate linear approximation: which runs of the reference are linear, and for how large a dz and dc.
 #pragma once
 
 #include "deep/reference.h"
-#include "fractal/deep_tables.h"
 #include "model/precision.h"
+#include "model/table_source.h"
 
 namespace warpbrot::deep {
 
-// All that the tables depend on, besides the reference. Whole octaves, so that nearby views share them.
-struct TableTerms {
-  Precision precision = Precision::perturbed;
-  int log2_reach = 0;      // no sample's c is further from the reference's
-  int log2_tolerance = 0;  // the most that a skip may drop, relative to dz
-  double escape_radius = 0;
+// They are built when an engine first asks, on so many threads.
+std::shared_ptr<const DeepTables> make_tables(const std::shared_ptr<const Reference>& reference,
+                                              Precision precision, int threads);
 
-  bool operator==(const TableTerms&) const = default;
-};
-
-TableTerms table_terms(const Reference& reference, const View& view, Precision precision);
-
-DeepTables make_tables(const Reference& reference, const TableTerms& terms, const Progress& progress);
+// A skip moves a sample by up to the tolerance times the reach in pixels, so a large picture needs a finer
+// one than the tables'. This is by how many octaves.
+int finer_octaves_for(const Reference& reference, const View& view);
 
 }  // namespace warpbrot::deep

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "deep/big_orbit.h"
+#include "deep/derivatives.h"
 #include "model/view.h"
 
 namespace warpbrot::deep {
@@ -20,6 +20,7 @@ enum class Ending {
   escaped,
   period,      // it comes so near 0 that a nucleus lies within the view
   far_period,  // it circles a minibrot outside the view, many times
+  trapped,     // all of the view is proved to stay near a cycle
   attracted,   // it has all but settled into a cycle
   limit
 };
@@ -38,20 +39,26 @@ class EndingRules {
   // Takes Z_1, Z_2, ... in order, until it returns an end.
   std::optional<OrbitEnd> after(FloatExp64 z);
 
+  // All the steps so far.
+  [[nodiscard]] const Lap& lap() const { return lap_; }
+  // To the last step that came far nearer to 0 than any before: the period of the minibrot that rules this
+  // place.
+  [[nodiscard]] const Lap& nearest() const { return nearest_; }
+
  private:
+  [[nodiscard]] double log2_to_nucleus() const { return log2_length(lap_.end) - log2_length(lap_.by_c); }
+  void note_nearest();
+
   Formula formula_;
   FloatExp64 view_radius_;
   double log2_escape_radius_;
   double log2_furthest_nucleus_;
+  std::uint64_t cheap_steps_;
 
-  std::uint64_t steps_ = 0;
-  FloatExp64 derivative_ = floatexp_zero;  // of the next step
-  FloatExp64 by_c_ = floatexp_zero;
-  FloatExp64 by_first_ = floatexp_one;
-  // The last step that came far nearer to 0 than any before: the period of the minibrot that rules this
-  // place.
-  OrbitEnd nearest_{Ending::far_period, 0, 0};
-  int nearest_exponent_ = exponent_limit;
+  Lap lap_;
+  Lap nearest_;
+  OrbitEnd far_period_;
+  std::uint64_t far_period_after_ = UINT64_MAX;
 };
 
 }  // namespace warpbrot::deep

@@ -226,7 +226,7 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 }
 
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
-  if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress);
+  if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, grid_maker_.afresh());
   borrowed_ = false;
   Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {

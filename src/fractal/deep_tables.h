@@ -2,7 +2,6 @@
 #pragma once
 
 #include <variant>
-#include <vector>
 
 #include "numbers/floatexp.h"
 
@@ -16,9 +15,18 @@ struct alignas(16) Bla {
   N b;
 };
 
-// BLAs start at index 1 + 4 block. Those of level k take 4 x 2^k steps, or as many as are left, and start at
-// each 2^k-th block. Shorter ones would double the table and save little.
-constexpr int block_steps = 4;
+// The size_key()s that dz and dc must be below for a BLA. With one for each, a table suits every view.
+struct alignas(8) BlaRadii {
+  int dz;
+  int dc;
+};
+
+// They allow a step to drop this much of dz, or less where many such steps add up.
+constexpr int log2_bla_tolerance = -24;
+
+// BLAs start at index 1 + 8 block. Those of level k take 8 x 2^k steps, or as many as are left, and start at
+// each 2^k-th block. Shorter ones would double the table, and cost as much to find as they save.
+constexpr int block_steps = 8;
 
 WARPBROT_SHARED int bits_set(unsigned value) {
 #ifdef __CUDA_ARCH__
@@ -36,41 +44,16 @@ WARPBROT_SHARED int first_bla_of(int block, int levels) {
 // Borrowed tables, in the memory of whoever iterates.
 template <typename N>
 struct TableSpans {
-  const N* orbit;   // Z_0 to Z_length
+  const N* orbit;   // Z_0 to Z_length, and a block of zeros so that a kernel may read ahead
   const N* excess;  // |Z|^2 - R^2 for each; null unless some Z is all but on the escape radius
   const Bla<N>* blas;
-  const int* radii;  // for each BLA, the size_key() that dz must be below
+  const BlaRadii* radii;
   int length;
   int levels;
-};
-
-template <typename N>
-struct Tables {
-  std::vector<N> orbit;
-  std::vector<N> excess;
-  std::vector<Bla<N>> blas;
-  std::vector<int> radii;
-  int length = 0;
-  int levels = 0;
-
-  [[nodiscard]] TableSpans<N> spans() const {
-    return {orbit.data(), excess.empty() ? nullptr : excess.data(), blas.data(), radii.data(), length,
-            levels};
-  }
 };
 
 // `Of` for the complex type of any one perturbed precision.
 template <template <typename> class Of>
 using ForAnyDeepType = std::variant<Of<Complex<double>>, Of<FloatExp<double>>, Of<FloatExp<FloatPair>>>;
-
-struct DeepTables {
-  ForAnyDeepType<Tables> typed;
-
-  // Throws if they were made for another precision.
-  template <typename N>
-  [[nodiscard]] TableSpans<N> spans() const {
-    return std::get<Tables<N>>(typed).spans();
-  }
-};
 
 }  // namespace warpbrot

@@ -27,19 +27,24 @@ struct Mandelbrot {
     return times_plus(reference + z, dz, dc);
   }
 
-  // A shortcut: true inside the main cardioid or the period-2 disc. The margin leaves out the points so near
-  // the rim that rounding could let them escape, so it never changes a count.
-  template <typename T>
-  WARPBROT_SHARED static bool is_plainly_interior(const Complex<T>& exact_c) {
-    using R = Rough<T>;
-    constexpr R margin = sizeof(R) == sizeof(float) ? R(0x1p-17) : R(0x1p-44);
-    const Complex<R> c = rough(exact_c);
+  // Below 0 inside the main cardioid or the period-2 disc. Near their rims its slope is at most 2.
+  template <typename R>
+  WARPBROT_SHARED static R outside_body(const Complex<R>& c) {
     const R im2 = c.im * c.im;
     const R from_cusp = c.re - R(0.25);
     const R q = fused(from_cusp, from_cusp, im2);
     const R cardioid = fused(q, q + from_cusp, R(-0.25) * im2);
     const R disc = fused(c.re + R(1), c.re + R(1), im2 - R(0.0625));
-    return (cardioid < disc ? cardioid : disc) < -margin;
+    return cardioid < disc ? cardioid : disc;
+  }
+
+  // A shortcut. The margin leaves out the points so near the rim that rounding could let them escape, so it
+  // never changes a count.
+  template <typename T>
+  WARPBROT_SHARED static bool is_plainly_interior(const Complex<T>& c) {
+    using R = Rough<T>;
+    constexpr R margin = sizeof(R) == sizeof(float) ? R(0x1p-17) : R(0x1p-44);
+    return outside_body(rough(c)) < -margin;
   }
 };
 

@@ -53,6 +53,16 @@ struct Patch {
 
 struct DeepTables;
 
+// A perturbed sample never escapes if origin + scale c is this far within the main cardioid or the period-2
+// disc, by Mandelbrot::outside_body(). Unless it is set, that holds for none.
+struct InteriorTest {
+  Complex<double> origin{1, 0};
+  Complex<double> scale{};
+  double margin = 0;
+
+  static InteriorTest always() { return {{-1, 0}}; }
+};
+
 // One sample in each pixel of a whole image. The numbers are held as doubles but already rounded to
 // the precision that they were made for.
 struct Grid {
@@ -69,6 +79,8 @@ struct Grid {
   // 2^exponent.
   int exponent = 0;
   std::shared_ptr<const DeepTables> tables = nullptr;
+  int finer_octaves = 0;  // by which skips must be more exact than the tables ask
+  InteriorTest interior = {};
 };
 
 // A patch of a grid in the number type T: all that a kernel needs to know about the view.

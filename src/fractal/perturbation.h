@@ -55,6 +55,10 @@ class Perturbation {
         pixel_(rough(narrowed_to<N>({grid.pixel.re, grid.pixel.im, grid.exponent}))),
         // Below this, neither part is large enough for an escape.
         escape_key_(size_key(narrowed_to<N>({0.7 * grid.escape_radius, 0, 0}))),
+        finer_(grid.finer_octaves * key_octave<N>),
+        interior_origin_(in_rough(grid.interior.origin)),
+        interior_scale_(in_rough(grid.interior.scale)),
+        interior_margin_(static_cast<Rough<T>>(grid.interior.margin)),
         shortcuts_(shortcuts) {}
 
   PatchGrid<T> points;
@@ -68,8 +72,15 @@ class Perturbation {
     }
   }
 
+  [[nodiscard]] WARPBROT_SHARED bool is_proved_interior(int column, int row) const {
+    return shortcuts_ && F::outside_body(times_plus(interior_scale_, rough(points.point(column, row)),
+                                                    interior_origin_)) < -interior_margin_;
+  }
+
   [[nodiscard]] WARPBROT_SHARED static State start() { return {normalised(N{}), normalised(Tracked{})}; }
   [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return orbit_[m]; }
+
+  [[nodiscard]] WARPBROT_SHARED int length() const { return length_; }
 
   // The index at which the pixel must stop: the reference's end, or the limit.
   [[nodiscard]] WARPBROT_SHARED int last_index(const RebaseState<N>& rebase) const {
@@ -90,7 +101,7 @@ class Perturbation {
   // The BLAs that start at index m, by level.
   struct BlaLevels {
     const Bla<N>* bla;
-    const int* radius;
+    const BlaRadii* radii;
     int top_level;
   };
 
@@ -106,11 +117,21 @@ class Perturbation {
     return smaller(m + (block_steps << level), length_);
   }
 
+  // The keys that this view's pixels must be below.
+  [[nodiscard]] WARPBROT_SHARED BlaRadii radii_of(const BlaLevels& blas, int level) const {
+    const BlaRadii radii = blas.radii[level];
+    return {radii.dz - finer_, radii.dc - finer_};
+  }
+
   // The longest that is valid and ends by last_m, or -1. Radii shrink as levels rise.
-  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int last_m) const {
-    if (key >= blas.radius[0]) return -1;
+  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int dc_key,
+                                               int last_m) const {
+    if (key >= radii_of(blas, 0).dz) return -1;
     int level = blas.top_level;
-    while (level >= 0 && (key >= blas.radius[level] || end_of_bla(m, level) > last_m)) --level;
+    for (; level >= 0; --level) {
+      const BlaRadii radii = radii_of(blas, level);
+      if (key < radii.dz && dc_key < radii.dc && end_of_bla(m, level) <= last_m) break;
+    }
     return level;
   }
 
@@ -125,6 +146,35 @@ class Perturbation {
   [[nodiscard]] WARPBROT_SHARED bool needs_attention(int z_key, int dz_key, int m, int last_m) const {
     return static_cast<bool>(static_cast<int>(z_key >= escape_key_) |
                              static_cast<int>(has_cancelled(z_key, dz_key)) | static_cast<int>(m == last_m));
+  }
+
+  // What a block of steps from m needs of the reference, for pixels that take it together.
+  struct Block {
+    std::array<N, block_steps + 1> values;
+    // Only a z below this can have cancelled, since dz is then about as large as Z.
+    std::array<SizeOf<N>, block_steps> floors;
+  };
+
+  [[nodiscard]] WARPBROT_SHARED Block block_at(int m) const {
+    Block block;
+    for (int i = 0; i <= block_steps; ++i) block.values[i] = orbit_[m + i];
+    for (int i = 0; i < block_steps; ++i) block.floors[i] = size_below(block.values[i + 1], 5);
+    return block;
+  }
+
+  // Returns whether none of the steps can have needed attention, the limit apart. An orbit that has escaped
+  // only grows, so that is tested once.
+  WARPBROT_SHARED bool step_through(const Block& block, State& at, N dc) const {
+    N z = block.values[0] + at.dz;
+    SizeOf<N> least = 1;
+    WARPBROT_UNROLLED
+    for (int i = 0; i < block_steps; ++i) {
+      at = stepped(at, dc, block.values[i], z);
+      z = block.values[i + 1] + at.dz;
+      const SizeOf<N> room = size_of(z) - block.floors[i];
+      least = room < least ? room : least;
+    }
+    return static_cast<bool>(static_cast<int>(least > 0) & static_cast<int>(size_key(z) < escape_key_));
   }
 
   // After `rebased`, the caller sets m to 0. After `finished`, rebase.steps is the count.
@@ -150,6 +200,10 @@ class Perturbation {
   }
 
  private:
+  static Complex<Rough<T>> in_rough(Complex<double> a) {
+    return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im)};
+  }
+
   [[nodiscard]] WARPBROT_SHARED bool has_escaped(N dz, N z, int m) const {
     if (excess_ == nullptr) return !within(unscaled(z), points.squared_radius);
     // Rounding z would lose a tiny dz, and |z|^2 - |Z|^2 is the real part of conj(Z + z) dz.
@@ -161,12 +215,16 @@ class Perturbation {
   const N* orbit_;
   const N* excess_;
   const Bla<N>* blas_;
-  const int* radii_;
+  const BlaRadii* radii_;
   int length_;
   int levels_;
   int exponent_;
   RoughOf<N> pixel_;
   int escape_key_;
+  int finer_;
+  Complex<Rough<T>> interior_origin_;
+  Complex<Rough<T>> interior_scale_;
+  Rough<T> interior_margin_;
   bool shortcuts_;
 };
 
@@ -184,14 +242,22 @@ struct DeepPixel {
   N reference;
   N z;
   int key;
+  int dc_key;
   int last_m;
   bool running;
 
-  WARPBROT_SHARED void resume(const Maths& maths, int column, int row) {
-    dc = maths.point(column, row);
+  WARPBROT_SHARED void resume(const Maths& maths, N point) {
+    dc = point;
+    dc_key = size_key(dc);
     running = true;
     last_m = maths.last_index(rebase);
     look_up(maths);
+  }
+
+  WARPBROT_SHARED void begin(const Maths& maths, int column, int row) {
+    resume(maths, maths.point(column, row));
+    running = !maths.is_proved_interior(column, row);
+    if (!running) rebase.steps = maths.points.limit;
   }
 
   WARPBROT_SHARED void step(const Maths& maths) {
@@ -201,7 +267,7 @@ struct DeepPixel {
 
   // The level of the skip to take, or -1.
   [[nodiscard]] WARPBROT_SHARED int bla_level(const Maths& maths) const {
-    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, last_m) : -1;
+    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, dc_key, last_m) : -1;
   }
 
   WARPBROT_SHARED void skip(const Maths& maths, int level) {

@@ -8,7 +8,7 @@ namespace warpbrot::gpu {
 
 void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                                  const PassOptions& options) {
-  pass.tables = tables_.of(pass.grid.tables, stream_);
+  pass.tables = tables_.of(pass.grid.tables, device_.index, stream_, progress);
   BatchProgress batch(progress, pass.patch.size(), 1);
   for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
     pass.steps = budget.steps_for(pass.most_pixels);

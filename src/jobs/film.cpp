@@ -77,7 +77,7 @@ void Film::draw_alone(int index, const Plan& plan, const EngineOptions& options,
   const Recipe recipe = path_.frame(index);
   const Precision precision = choose_precision(recipe.view, recipe.precision, plan.slow_f64).precision;
   Pipeline(recipe, options.method(plan.engine->backend(), precision),
-           GridMaker(recipe.view, precision, progress))
+           GridMaker(recipe.view, precision, progress, plan.grid_maker.afresh()))
       .render(*plan.engine, whole(recipe.view), image.span(), {}, progress);
 }
 

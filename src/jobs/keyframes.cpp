@@ -84,7 +84,7 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
   lattice.half = half;
   const View view = view_of(level);
   const Precision precision = choose_precision(view, path_.last.precision, tools.plan.slow_f64).precision;
-  const Grid grid = GridMaker(view, precision, tools.progress, tools.plan.grid_maker.reference()).grid(view);
+  const Grid grid = tools.plan.grid_maker.shallower(view, precision).grid(view);
   const Method method = tools.options.method(tools.plan.engine->backend(), precision);
   const bool inherits = level % longest_chain != 0;
   for (int plane = inherits ? 1 : 0; plane < 4; ++plane) {

@@ -19,6 +19,15 @@
 #define WARPBROT_NO_OVERLAP _Pragma("GCC ivdep")
 #endif
 
+// Before a loop of a few rounds, known at compile time.
+#ifdef __CUDA_ARCH__
+#define WARPBROT_UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define WARPBROT_UNROLLED
+#else
+#define WARPBROT_UNROLLED _Pragma("GCC unroll 16")
+#endif
+
 namespace warpbrot {
 
 // The build forbids implicit contraction, so these are the only fused operations.

@@ -47,10 +47,10 @@ std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, 
     // A missing driver shows at once, and need not wait for the reference.
     if (required && starting.wait_for(moment) == std::future_status::ready) {
       std::optional<GpuStart> start = starting.get();
-      if (!start->failure) plan.grid_maker = GridMaker(view, precision, progress);
+      if (!start->failure) plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
       return start;
     }
-    plan.grid_maker = GridMaker(view, precision, progress);
+    plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
   }
   return starting.get();
 }
@@ -65,10 +65,12 @@ bool cpu_is_faster(const gpu::Device& device, const Recipe& recipe, Precision on
 
 // Starts the GPU if it is worth it. Returns whether to use it, and fills in the reason.
 bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recipe,
-                 const EngineOptions& options, double pictures, cpu::CpuEngine& cpu) {
+                 const EngineOptions& options, double pictures, cpu::CpuEngine& cpu,
+                 const Progress& progress) {
   const Precision precision = plan.grid_maker.precision();
   plan.reason = "the GPU started while the reference orbit was computed";
   if (!start) {
+    plan.grid_maker.build_tables(progress);
     const Channels channels = recipe.style.shading.channels();
     const double seconds = pictures * recipe.samples *
                            estimate_cpu_seconds(recipe.view, plan.grid_maker,
@@ -91,26 +93,32 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
 
 }  // namespace
 
+deep::Resources resources_for(const EngineOptions& options) {
+  return {.threads = options.threads};
+}
+
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures) {
   const View& view = recipe.view;
   const auto [precision, warning] = choose_precision(view, recipe.precision);
   options.require_kernel_for(precision);
   const std::optional<Backend> required = options.required_backend();
   Plan plan;
+  plan.grid_maker = GridMaker(resources_for(options));
   if (warning) plan.warnings.push_back(*warning);
   std::optional<GpuStart> start;
   if (is_perturbed(precision) && required != Backend::cpu) {
     start =
         make_reference_beside_gpu(plan, view, precision, required == Backend::cuda, options.device, progress);
   } else {
-    plan.grid_maker = GridMaker(view, precision, progress);
+    plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
     if (required == Backend::cuda) start = start_gpu(options.device);
   }
   if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);
 
   plan.reason = "as asked";
   auto cpu = required != Backend::cuda ? std::make_unique<cpu::CpuEngine>(options.threads) : nullptr;
-  if (required ? required == Backend::cuda : prefers_gpu(plan, start, recipe, options, pictures, *cpu)) {
+  if (required ? required == Backend::cuda
+               : prefers_gpu(plan, start, recipe, options, pictures, *cpu, progress)) {
     plan.engine = gpu::make_engine(*start->device);
     plan.slow_f64 = start->device->has_slow_f64() && (!options.kernel || info(*options.kernel).has_deep_form);
   } else {
@@ -120,6 +128,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   if (plan.slow_f64)
     plan.grid_maker =
         GridMaker(view, choose_precision(view, recipe.precision, true).precision, progress, plan.grid_maker);
+  if (plan.engine->backend() == Backend::cpu) plan.grid_maker.build_tables(progress);
   if (start) plan.startup_ms = start->ms;
   plan.method = options.method(plan.engine->backend(), plan.grid_maker.precision());
   return plan;

@@ -22,6 +22,9 @@ struct Plan {
   double startup_ms = 0;  // spent on starting the GPU
 };
 
+// What the options allow a reference orbit, without a GPU.
+deep::Resources resources_for(const EngineOptions& options);
+
 // A deep view's reference orbit is computed here, while the GPU starts. The engine is chosen for so many
 // `pictures` like this one.
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures = 1);

@@ -1,6 +1,9 @@
 // Perturbed views, against MPFR and against each other.
 #include <array>
+#include <complex>
+#include <numbers>
 #include <optional>
+#include <random>
 #include <set>
 #include <utility>
 
@@ -8,6 +11,7 @@
 #include "render/pipeline.h"
 #include "render/precision_choice.h"
 #include "render/verify.h"
+#include "tests/deep/views.h"
 #include "tests/support/engines.h"
 #include "tests/support/oracle.h"
 #include "tests/support/testing.h"
@@ -17,20 +21,6 @@ namespace {
 
 constexpr std::array deep_precisions{Precision::perturbed, Precision::perturbed_floatexp,
                                      Precision::perturbed_f32x2};
-
-View at(std::string_view re, std::string_view im, std::string_view zoom, std::uint64_t limit) {
-  return {.re = Decimal(re),
-          .im = Decimal(im),
-          .zoom = Decimal(zoom),
-          .width = 21,
-          .height = 14,
-          .iterations = limit};
-}
-
-View minibrot_of(const View& view) {
-  Progress progress;
-  return deep::find_minibrot(view, progress).view;
-}
 
 class Deep : public EachBackend {
  protected:
@@ -127,6 +117,60 @@ TEST_P(Deep, SlowAFarPeriodMayBeLong) {
   expect_exact(view, 23);
 }
 
+// Beside a cusp or in the neck of a bulb, where an orbit crawls for about `steps` steps. A row of pixels runs
+// along the channel, and its counts change by a few from each to the next.
+View channel_view(std::mt19937& random, double steps) {
+  using std::numbers::pi;
+  std::complex<double> root = 0.25;
+  std::complex<double> along = 1;
+  double away = pi * pi / (steps * steps);
+  if (const unsigned kind = random() % 6; kind == 0) {
+    root = -1.75;
+    away /= 5;
+  } else if (kind == 1) {
+    root = -1.25;
+    along = {0, 1};
+    away = pi / (2 * steps);
+  } else if (kind > 3) {
+    const unsigned q = 2 + random() % 4;
+    const std::complex<double> turn = std::polar(1.0, 2 * pi * (random() % 2 == 0 ? 1 : q - 1) / q);
+    root = turn / 2.0 - turn * turn / 4.0;
+    along = std::complex<double>(0, 1) * (turn - turn * turn) / std::abs(turn - turn * turn);
+    away = 2 * pi / (q * steps);
+  }
+  const auto coordinate = [&](double start, double direction) {
+    return (BigFloat(start, 128) + away * direction).to_places(30);
+  };
+  return {.re = coordinate(root.real(), along.real()),
+          .im = coordinate(root.imag(), along.imag()),
+          .zoom = BigFloat(steps / away).to_digits(3),
+          .width = 1001,
+          .height = 1,
+          .rotation = std::arg(along) * 180 / pi,
+          .iterations = static_cast<std::uint64_t>(4 * steps)};
+}
+
+TEST_P(Deep, SlowMatchesMpfrInLongNeutralPassages) {
+  std::mt19937 random(12);
+  int escaped = 0;
+  for (int place = 0; place < 14; ++place) {
+    const View view = channel_view(random, 50'000.0 + static_cast<double>(random() % 250'000));
+    SCOPED_TRACE(describe(view));
+    Oracle oracle(view, 128);
+    for (const int column : {static_cast<int>(random() % 100), 900 + static_cast<int>(random() % 100)}) {
+      const std::uint64_t truth = oracle.count(column, 0);
+      ASSERT_GT(truth, 20'000U);
+      escaped += truth < view.iterations ? 1 : 0;
+      for (const Precision precision : deep_precisions) {
+        const Field pixel = iterate(engine(), view, {column, 0, 1, 1}, method(precision), Channels());
+        EXPECT_TRUE(pixel.count[0] == truth || !oracle.is_stable(column, 0))
+            << column << ": " << pixel.count[0] << " for " << truth << " in " << info(precision).name;
+      }
+    }
+  }
+  EXPECT_GT(escaped, 20);
+}
+
 TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
   View minibrot = minibrot_of(scene_view("kf-1e14", 33, 7));
   minibrot.iterations = 30'001;
@@ -221,39 +265,6 @@ TEST(GpuDeep, ShortPassesGiveTheSameField) {
   }
 }
 #endif
-
-TEST(Reference, StopsAtItsPeriodAndIsReusedNearby) {
-  Progress progress;
-  View view = at("-1.7548776662466927600495088963585286918946", "0", "1e20", 1'000'000);
-  const GridMaker first(view, Precision::perturbed, progress);
-  EXPECT_EQ(first.reference()->length(), 3);
-  view.zoom = Decimal("1e22");
-  EXPECT_EQ(GridMaker(view, Precision::perturbed, progress, first).reference(), first.reference());
-  view.re = Decimal("-1.7548776662466927");
-  EXPECT_NE(GridMaker(view, Precision::perturbed, progress, first).reference(), first.reference());
-  EXPECT_LT(deep::Reference(at("-0.1", "0.1", "1e30", 1'000'000'000'000), progress).length(), 1000);
-}
-
-TEST(EndingRules, JudgeValuesFromAnySource) {
-  // The orbit of -1 is -1, 0, -1, ..., and that of 1 is 1, 2, 5, 26, 677.
-  const auto end_of = [](const char* c, const std::vector<double>& values) {
-    deep::EndingRules rules(at(c, "0", "1e20", 1000));
-    for (const double value : values) {
-      if (const auto end = rules.after(normalised(deep::FloatExp64{value, 0, 0})))
-        return std::pair(end->why, end->length);
-    }
-    return std::pair(deep::Ending::limit, std::uint64_t{0});
-  };
-  EXPECT_THAT(end_of("-1", {-1, 0, -1, 0}), testing::Pair(deep::Ending::period, 2U));
-  EXPECT_THAT(end_of("1", {1, 2, 5, 26, 677, 458330}), testing::Pair(deep::Ending::escaped, 5U));
-  EXPECT_THAT(end_of("1", {1, 2, 5, 26}), testing::Pair(deep::Ending::limit, 0U));
-}
-
-TEST(Reference, CanBeCancelled) {
-  Progress progress;
-  progress.cancel();
-  EXPECT_THROW(deep::Reference(scene_view("kf-1e1086", 10, 10), progress), Cancelled);
-}
 
 TEST(Minibrot, HasTheKnownPeriodNucleusAndSize) {
   Progress progress;

@@ -83,10 +83,7 @@ TEST_P(Canvases, ADeepViewOnABorrowedReferenceStillSettlesToRender) {
   const auto tables = canvas.grid().tables;
   pan(3, 1);
   work(0);
-  using N = Complex<double>;
-  EXPECT_TRUE(std::ranges::equal(std::get<Tables<N>>(canvas.grid().tables->typed).orbit,
-                                 std::get<Tables<N>>(tables->typed).orbit,
-                                 [](N a, N b) { return identical(a, b); }));
+  EXPECT_EQ(canvas.grid().tables, tables);
   work();
   expect_what_render_draws();
 }

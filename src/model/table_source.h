@@ -1,0 +1,146 @@
+// How an engine gets a perturbed view's tables. They are built piece by piece, so those of a long orbit can
+// go straight to a GPU, and the host never holds them.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "fractal/deep_tables.h"
+
+namespace warpbrot {
+
+struct TableSizes {
+  int length = 0;
+  int levels = 0;
+  int blas = 0;
+  bool has_excess = false;
+
+  [[nodiscard]] std::size_t values() const { return std::size_t{1} + length + block_steps; }
+};
+
+// A run of each array. A later piece may fill a gap in an earlier one.
+template <typename N>
+struct TablePiece {
+  int first_index = 0;
+  std::span<const N> orbit = {};
+  std::span<const N> excess = {};
+  int first_bla = 0;
+  std::span<const Bla<N>> blas = {};
+  std::span<const BlaRadii> radii = {};
+};
+
+// The arrays, in any kind of memory. An Array<T> has reserve() and data().
+template <typename N, template <typename> class Array>
+struct TableArrays {
+  Array<N> orbit;
+  Array<N> excess;
+  Array<Bla<N>> blas;
+  Array<BlaRadii> radii;
+
+  void reserve(const TableSizes& sizes) {
+    orbit.reserve(sizes.values());
+    excess.reserve(sizes.has_excess ? sizes.values() : 0);
+    blas.reserve(sizes.blas);
+    radii.reserve(sizes.blas);
+  }
+
+  // `copy(span, pointer)` moves one run.
+  template <typename Copy>
+  void put(const TablePiece<N>& piece, Copy copy) const {
+    const auto run = [&](auto from, const auto& to, int first) {
+      if (!from.empty()) copy(from, to.data() + first);
+    };
+    run(piece.orbit, orbit, piece.first_index);
+    run(piece.excess, excess, piece.first_index);
+    run(piece.blas, blas, piece.first_bla);
+    run(piece.radii, radii, piece.first_bla);
+  }
+
+  [[nodiscard]] TableSpans<N> spans(const TableSizes& sizes) const {
+    return {orbit.data(), sizes.has_excess ? excess.data() : nullptr, blas.data(), radii.data(), sizes.length,
+            sizes.levels};
+  }
+};
+
+// Every member is safe from any thread.
+template <typename N>
+class TableSource {
+ public:
+  // It is called from several threads at once.
+  using Sink = std::function<void(const TablePiece<N>&)>;
+  using Build = std::function<void(const Sink&, const Progress&)>;
+
+  TableSource(TableSizes sizes, Build build) : sizes_(sizes), build_(std::move(build)) {}
+
+  [[nodiscard]] const TableSizes& sizes() const { return sizes_; }
+
+  // Builds them the first time.
+  TableSpans<N> on_host(const Progress& progress) const {
+    const std::lock_guard lock(mutex_);
+    if (!is_on_host_) {
+      const double bytes = static_cast<double>(sizes_.values() * sizeof(N) +
+                                               sizes_.blas * (sizeof(Bla<N>) + sizeof(BlaRadii)));
+      if (bytes > 0x1p26) require_memory(bytes, "the tables of so long a reference orbit");
+      host_.reserve(sizes_);
+      const auto copy = [](auto from, auto* to) { std::ranges::copy(from, to); };
+      build_([&](const TablePiece<N>& piece) { host_.put(piece, copy); }, progress);
+      is_on_host_ = true;
+    }
+    return host_.spans(sizes_);
+  }
+
+  // From the host's copy if there is one.
+  void send(const Sink& sink, const Progress& progress) const {
+    const std::lock_guard lock(mutex_);
+    if (!is_on_host_) return build_(sink, progress);
+    const auto blas = static_cast<std::size_t>(sizes_.blas);
+    sink({0,
+          {host_.orbit.data(), sizes_.values()},
+          {host_.excess.data(), sizes_.has_excess ? sizes_.values() : 0},
+          0,
+          {host_.blas.data(), blas},
+          {host_.radii.data(), blas}});
+  }
+
+ private:
+  // Unlike a vector, it leaves the first touch of each page to the thread that fills it.
+  template <typename T>
+  class HostArray {
+   public:
+    void reserve(std::size_t size) {
+      data_ = std::make_unique_for_overwrite<T[]>(size);
+    }  // NOLINT(*-c-arrays)
+    [[nodiscard]] T* data() const { return data_.get(); }
+
+   private:
+    std::unique_ptr<T[]> data_;  // NOLINT(*-c-arrays)
+  };
+
+  TableSizes sizes_;
+  Build build_;
+  mutable std::mutex mutex_;
+  mutable TableArrays<N, HostArray> host_;
+  mutable bool is_on_host_ = false;
+};
+
+struct DeepTables {
+  template <typename N>
+  DeepTables(std::in_place_type_t<TableSource<N>> type, TableSizes sizes,
+             typename TableSource<N>::Build build)
+      : typed(type, sizes, std::move(build)) {}
+
+  ForAnyDeepType<TableSource> typed;
+
+  // Throws if they were made for another precision.
+  template <typename N>
+  [[nodiscard]] TableSpans<N> on_host(const Progress& progress) const {
+    return std::get<TableSource<N>>(typed).on_host(progress);
+  }
+};
+
+}  // namespace warpbrot
