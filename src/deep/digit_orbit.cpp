@@ -19,7 +19,10 @@ constexpr int fewest_slots_for_a_gpu = 1024;
 class DigitOrbit final : public FixedOrbit {
  public:
   DigitOrbit(const BigComplex& c, const Resources& resources)
-      : c_(to_digits(c)), z_(c_.shape), sure_(make_integer_stepper(c_)) {
+      : c_(to_digits(c)),
+        z_(c_.shape),
+        while_short_(make_integer_stepper(c_, 16)),
+        sure_(make_integer_stepper(c_)) {
     if (c_.shape.slots >= fewest_slots_for_a_gpu) make_gpu_stepper_ = resources.gpu;
     const int threads = std::min(resources.threads > 0 ? resources.threads : available_threads(),
                                  c_.shape.slots / fewest_slots_for_a_thread);
@@ -30,6 +33,8 @@ class DigitOrbit final : public FixedOrbit {
   }
 
   std::size_t advance(std::span<FloatExp64> values, double radius) override {
+    if (const std::size_t taken = while_short_ ? while_short_->advance(z_, values, radius) : 0) return taken;
+    while_short_.reset();
     if (auto gpu = make_gpu_stepper_ ? make_gpu_stepper_(c_) : nullptr) {
       rivals_.push_back({std::move(gpu)});
       make_gpu_stepper_ = nullptr;
@@ -62,6 +67,7 @@ class DigitOrbit final : public FixedOrbit {
 
   Digits c_;
   Digits z_;
+  std::unique_ptr<DigitStepper> while_short_;
   std::unique_ptr<DigitStepper> sure_;
   MakeDigitStepper make_gpu_stepper_;
   std::deque<Rival> rivals_;

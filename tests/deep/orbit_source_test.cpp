@@ -46,6 +46,7 @@ TEST(OrbitSource, KeepsTheDigitsOfTinyValuesAndFollowsAnEscape) {
     expect_mpfrs_orbit(random_point({-2.1, 2.1}, bits), 4);
     expect_mpfrs_orbit(random_point({0.5, -0.6}, bits), 9);
     expect_mpfrs_orbit(random_point({1000, 0}, bits), 2);
+    expect_mpfrs_orbit({BigFloat(-0.125, bits), BigFloat(0.75, bits)}, 20);  // its digits double at each step
   }
 }
 
