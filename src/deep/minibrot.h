@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "deep/resources.h"
 #include "model/view.h"
 
 namespace warpbrot::deep {
@@ -14,6 +15,6 @@ struct Minibrot {
 
 // The one of lowest period in the view that is smaller than the view; bulbs do not count. Throws Error if
 // none is found.
-Minibrot find_minibrot(const View& view, Progress& progress);
+Minibrot find_minibrot(const View& view, Progress& progress, const Resources& resources = {});
 
 }  // namespace warpbrot::deep

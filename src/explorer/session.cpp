@@ -213,12 +213,14 @@ bool Session::is_running(const std::string& label) const {
 void Session::go_to_minibrot() {
   const std::string label = "looking for a minibrot";
   if (is_running(label)) return;
-  start_errand(label, [this, view = navigator.view()](Progress& progress) -> Errand::Sequel {
-    return [this, found = deep::find_minibrot(view, progress)] {
-      go_to(found.view);
-      say(fmt::format("A minibrot of period {}, size {}.", found.period, found.size.text()));
-    };
-  });
+  start_errand(label,
+               [this, view = navigator.view(),
+                resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
+                 return [this, found = deep::find_minibrot(view, progress, resources)] {
+                   go_to(found.view);
+                   say(fmt::format("A minibrot of period {}, size {}.", found.period, found.size.text()));
+                 };
+               });
 }
 
 void Session::end_errands() {

@@ -68,8 +68,9 @@ class PictureJob {
     };
     choose_limit();
     if (!order_.go_to_minibrot) return;
-    listener_.stage("looking for a minibrot",
-                    [&] { result_.minibrot = deep::find_minibrot(recipe_.view, progress_); });
+    listener_.stage("looking for a minibrot", [&] {
+      result_.minibrot = deep::find_minibrot(recipe_.view, progress_, resources_for(engine_));
+    });
     recipe_.view = result_.minibrot->view;
     choose_limit();
   }
