@@ -13,6 +13,7 @@ add_executable(warpbrot_tests
   colour/colour_test.cpp
   deep/deep_test.cpp
   deep/interior_test.cpp
+  deep/orbit_cache_test.cpp
   deep/orbit_source_test.cpp
   deep/reference_test.cpp
   explorer/explorer_test.cpp

@@ -29,7 +29,9 @@ lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result,
     if (result.plan->startup_ms > 0) facts.set("ms.gpu_startup", result.plan->startup_ms);
     if (result.plan->engine->backend() == Backend::cuda) facts.set("ms.download", result.stages.download_ms);
     if (const auto& reference = result.plan->grid_maker.reference())
-      facts.merge({{"reference_steps", reference->length()}, {"ms.reference", reference->ms()}});
+      facts.merge({{"reference_steps", reference->length()},
+                   {"reference_cached", reference->was_cached()},
+                   {"ms.reference", reference->ms()}});
   }
   facts.merge({{"samples", result.recipe.samples},
                {"palette", result.recipe.style.palette.name},

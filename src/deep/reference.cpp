@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/stopwatch.h"
 #include "base/thread_pool.h"
+#include "deep/orbit_cache.h"
 
 namespace warpbrot::deep {
 namespace {
@@ -82,7 +83,12 @@ Reference::Reference(const View& view, Progress& progress, const Resources& reso
       escape_radius_(view.escape_radius),
       record_(empty_record(formula_, centre_)) {
   const Stopwatch clock;
-  record_ = compute(view, centre_, resources, progress);
+  std::optional<OrbitCache> cache;
+  if (resources.cache) cache.emplace(*resources.cache, view, centre_);
+  std::optional<OrbitRecord> cached = cache ? cache->load() : std::nullopt;
+  was_cached_ = cached.has_value();
+  record_ = cached ? std::move(*cached) : compute(view, centre_, resources, progress);
+  if (cache && !was_cached_ && clock.ms() >= resources.cache->least_ms) cache->store(record_);
   ms_ = clock.ms();
 }
 

@@ -25,6 +25,7 @@ class Reference {
   [[nodiscard]] Ending ending() const { return record_.findings.end.why; }
   // How long it took to compute or to read.
   [[nodiscard]] double ms() const { return ms_; }
+  [[nodiscard]] bool was_cached() const { return was_cached_; }
 
   // The view's centre, less this orbit's c.
   [[nodiscard]] BigComplex offset_of(const View& view) const;
@@ -43,6 +44,7 @@ class Reference {
   double escape_radius_;
   OrbitRecord record_;
   double ms_ = 0;
+  bool was_cached_ = false;
 };
 
 }  // namespace warpbrot::deep

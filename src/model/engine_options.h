@@ -16,6 +16,7 @@ struct EngineOptions {
   int device = 0;
   // Whether auto takes pairs of floats, if not by the GPU's f64 rate.
   std::optional<bool> pairs = std::nullopt;
+  bool cache = true;  // of reference orbits, on disk
 
   // A kernel implies its back end. Throws InputError if the two disagree.
   [[nodiscard]] std::optional<Backend> required_backend() const;

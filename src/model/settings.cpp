@@ -201,6 +201,10 @@ SettingTable make_table() {
        .type = on_or_off(&EngineOptions::shortcuts),
        .help_for_no = "iterate interior points to the limit",
        .control = Control{.label = "interior shortcuts"}},
+      {.name = "cache",
+       .group = hardware,
+       .type = on_or_off(&EngineOptions::cache),
+       .help_for_no = "neither read nor write deep reference orbits on disk"},
   };
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 #include "cpu/cpu_engine.h"
 #include "cpu/processor.h"
 #include "gpu/device.h"
@@ -94,7 +95,9 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
 }  // namespace
 
 deep::Resources resources_for(const EngineOptions& options) {
-  return {.threads = options.threads};
+  deep::Resources resources{.threads = options.threads};
+  if (options.cache) resources.cache = {cache_folder() / "orbits"};
+  return resources;
 }
 
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures) {

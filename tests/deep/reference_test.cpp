@@ -6,10 +6,6 @@
 namespace warpbrot::test {
 namespace {
 
-bool same_values(std::span<const deep::FloatExp64> a, std::span<const deep::FloatExp64> b) {
-  return std::ranges::equal(a, b, [](deep::FloatExp64 x, deep::FloatExp64 y) { return identical(x, y); });
-}
-
 TEST(Reference, StopsAtItsPeriodAndIsReusedNearby) {
   Progress progress;
   View view = at("-1.7548776662466927600495088963585286918946", "0", "1e20", 1'000'000);

@@ -1,11 +1,14 @@
 #include "tests/support/files.h"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <sstream>
 #include <stdexcept>
 
@@ -18,6 +21,15 @@
 namespace warpbrot::test {
 
 namespace fs = std::filesystem;
+
+// No test sees the user's cached orbits, or another test's.
+class PrivateCache : public testing::Environment {
+  void SetUp() override { setenv("XDG_CACHE_HOME", folder_.emplace().path().c_str(), 1); }
+  void TearDown() override { folder_.reset(); }
+
+  std::optional<TempFolder> folder_;
+};
+const testing::Environment* const private_cache = testing::AddGlobalTestEnvironment(new PrivateCache);
 
 TempFolder::TempFolder() {
   std::string name = fs::temp_directory_path() / "warpbrot-test-XXXXXX";

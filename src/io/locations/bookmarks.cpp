@@ -8,6 +8,7 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "base/text_file.h"
+#include "base/user_folders.h"
 #include "io/locations/recipe_text.h"
 
 namespace warpbrot {
@@ -39,12 +40,7 @@ std::vector<Bookmark> parse_bookmarks(const std::string& text) {
 }  // namespace
 
 fs::path default_bookmarks_path() {
-  const char* const data = std::getenv("XDG_DATA_HOME");
-  const char* const home = std::getenv("HOME");
-  const fs::path folder = data != nullptr && *data == '/'
-                              ? fs::path(data)
-                              : fs::path(home != nullptr ? home : ".") / ".local/share";
-  return folder / "warpbrot/bookmarks.json";
+  return data_folder() / "bookmarks.json";
 }
 
 void Bookmarks::load() {
