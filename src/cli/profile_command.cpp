@@ -65,7 +65,10 @@ void mandelbrot(const ProfileFlags& flags) {
   OutputFile* const heatmap_file = outputs.open(flags.heatmap);
 
   flags.report.run(options, outputs, [&](lab::Lab& lab) {
-    if (flags.settings.automatic_iterations()) choose_iterations(recipe, options.engine, lab.progress);
+    if (flags.settings.automatic_iterations()) {
+      if (const auto warning = choose_iterations(recipe, options.engine, lab.progress))
+        lab.report.advise("Note: " + *warning + ".");
+    }
     lab.report.settings.set("place", flags.place.value_or("home"));
     const lab::Subject subject = lab::profile_mandelbrot(lab, recipe, sweeps);
     if (heatmap_file == nullptr && !flags.report.html) return;

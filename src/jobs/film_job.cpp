@@ -35,9 +35,12 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
   const std::optional<VideoFormat> format = checked_format(order, progress);
   const std::optional<Shard>& shard = order.work.shard;
   FilmResult result{order.path};
-  if (order.automatic_iterations)
+  if (order.automatic_iterations) {
+    std::optional<std::string> warning;
     listener.stage("choosing the limit",
-                   [&] { choose_iterations(result.path.last, order.engine, progress); });
+                   [&] { warning = choose_iterations(result.path.last, order.engine, progress); });
+    if (warning) listener.warn(*warning);
+  }
 
   Film film(result.path, order.exact);
   std::optional<ScratchFolder> scratch;

@@ -63,8 +63,11 @@ class PictureJob {
  private:
   void choose_view() {
     const auto choose_limit = [&] {
-      if (order_.settings.automatic_iterations)
-        listener_.stage("choosing the limit", [&] { choose_iterations(recipe_, engine_, progress_); });
+      if (!order_.settings.automatic_iterations) return;
+      std::optional<std::string> warning;
+      listener_.stage("choosing the limit",
+                      [&] { warning = choose_iterations(recipe_, engine_, progress_); });
+      if (warning) listener_.warn(*warning);
     };
     choose_limit();
     if (!order_.go_to_minibrot) return;

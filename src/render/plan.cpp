@@ -137,10 +137,18 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   return plan;
 }
 
-void choose_iterations(Recipe& recipe, const EngineOptions& options, Progress& progress) {
+std::optional<std::string> choose_iterations(Recipe& recipe, const EngineOptions& options,
+                                             Progress& progress) {
   cpu::CpuEngine engine(options.threads);
   const Method method{choose_precision(recipe.view, recipe.precision).precision, Kernel::simd, true};
-  recipe.view.iterations = automatic_iterations(recipe.view, method, engine, progress);
+  const AutomaticLimit limit =
+      automatic_iterations(recipe.view, method, engine, GridMaker(resources_for(options)), progress);
+  recipe.view.iterations = limit.iterations;
+  if (!limit.gave_up_at) return std::nullopt;
+  return fmt::format(
+      "the automatic limit gave up, as no sampled pixel escapes within {} iterations; unless the view is all "
+      "interior, give a higher limit yourself",
+      *limit.gave_up_at);
 }
 
 }  // namespace warpbrot

@@ -29,7 +29,8 @@ deep::Resources resources_for(const EngineOptions& options);
 // `pictures` like this one.
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures = 1);
 
-// Replaces the recipe's iteration limit with one that suits its view.
-void choose_iterations(Recipe& recipe, const EngineOptions& options, Progress& progress);
+// Replaces the recipe's iteration limit with one that suits its view. Returns a warning if it gave up.
+std::optional<std::string> choose_iterations(Recipe& recipe, const EngineOptions& options,
+                                             Progress& progress);
 
 }  // namespace warpbrot

@@ -31,8 +31,7 @@ Field sample(const Grid& grid, const Patch& patch, const Method& method, Channel
 
 // In rising order.
 std::vector<std::uint64_t> escape_counts(const View& view, double samples, const Method& method,
-                                         Engine& engine, GridMaker& grid_maker, Progress& progress) {
-  grid_maker = GridMaker(view, method.precision, progress, grid_maker);
+                                         Engine& engine, const GridMaker& grid_maker, Progress& progress) {
   auto counts =
       sample(grid_maker.grid(view), sparse_patch(view, samples), method, Channels(), engine, progress).count;
   std::erase(counts, view.iterations);
@@ -51,32 +50,36 @@ std::uint64_t round_number(std::uint64_t at_least) {
 
 }  // namespace
 
-std::uint64_t automatic_iterations(View view, const Method& method, Engine& engine, Progress& progress) {
+AutomaticLimit automatic_iterations(View view, const Method& method, Engine& engine, GridMaker grid_maker,
+                                    Progress& progress) {
   constexpr std::uint64_t least = 1000;
   constexpr std::uint64_t growth = 4;
   constexpr double samples = 4096;
   constexpr std::size_t stragglers = 2;  // of those samples: a twentieth of a percent
+  constexpr std::uint64_t longest_reference = 65'536'000;
 
-  GridMaker grid_maker;
+  // Until the reference has ended, no pixel can escape. So it is computed first, and only once.
+  view.iterations = longest_reference;
+  grid_maker = GridMaker(view, method.precision, progress, grid_maker);
+  const std::shared_ptr<const deep::Reference> reference = grid_maker.reference();
+  if (reference && reference->proves_interior(view)) return {least, std::nullopt};
+  if (reference && reference->ending() == deep::Ending::limit) return {least, longest_reference};
+
   // For a view in which nothing escapes. At depth, whole lengths of the reference are skipped, and it is
-  // those that count; until the reference has ended, no pixel can.
-  const auto patience = [&]() -> std::uint64_t {
-    const auto& reference = grid_maker.reference();
-    if (!reference) return 1 << 24;
-    if (reference->ending() == deep::Ending::limit) return 1 << 25;
-    return std::max<std::uint64_t>(1 << 24, std::uint64_t{1 << 14} * reference->length());
-  };
+  // those that count.
+  const std::uint64_t patience =
+      std::max<std::uint64_t>(1 << 24, reference ? std::uint64_t{1 << 14} * reference->length() : 0);
   view.iterations = growth * least;
   while (escape_counts(view, samples / 16, method, engine, grid_maker, progress).empty() &&
-         view.iterations < patience()) {
+         view.iterations < patience) {
     view.iterations *= growth;
   }
   for (;; view.iterations *= growth) {
     const auto counts = escape_counts(view, samples, method, engine, grid_maker, progress);
-    if (counts.empty()) return least;
+    if (counts.empty()) return {least, view.iterations};
     const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
     if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
-      return std::clamp(round_number(needed + needed / 2), least, limits::iterations);
+      return {std::clamp(round_number(needed + needed / 2), least, limits::iterations), std::nullopt};
     }
   }
 }

@@ -291,6 +291,16 @@ TEST(Verify, PassesARightPictureAndCatchesACoarseOne) {
   }
 }
 
+TEST(AutomaticIterations, SlowSayWhenTheyGiveUp) {
+  Progress progress;
+  Recipe cusp{at("0.25", "0", "1e20", 1), {}, 1, std::nullopt};
+  EXPECT_THAT(choose_iterations(cusp, {.backend = {}, .kernel = {}, .cache = false}, progress),
+              testing::Optional(HasSubstr("within 65536000 iterations")));
+  EXPECT_EQ(cusp.view.iterations, 1000U);
+  Recipe proved{at("-0.749", "0", "1e20", 1), {}, 1, std::nullopt};
+  EXPECT_EQ(choose_iterations(proved, {}, progress), std::nullopt);
+}
+
 TEST(AutomaticIterations, LeaveNoFalseBlackAtDepth) {
   Progress progress;
   Recipe recipe{scene_view("kf-5e113", 40, 30, 1), {}, 1, std::nullopt};
