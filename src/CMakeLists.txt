@@ -49,8 +49,8 @@ endif()
 
 warpbrot_layer(gpu
   SOURCES schedule.cpp
-  CUDA_SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp driver.cpp gpu_engine.cpp
-               pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp
+  CUDA_SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp digit_stepper.cpp driver.cpp
+               gpu_engine.cpp pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp
   USES warpbrot_model)
 if(WARPBROT_HAS_CUDA)
   set_source_files_properties(gpu/counters.cpp gpu/program_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

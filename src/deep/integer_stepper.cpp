@@ -42,10 +42,8 @@ void multiply_add(const std::vector<mp_limb_t>& a, const std::vector<mp_limb_t>&
     const int borrowed = j > 0 && static_cast<std::int64_t>(product[j - 1]) < 0 ? 1 : 0;
     sum[j] = static_cast<long double>(static_cast<std::int64_t>(product[j]) + borrowed) + c[j];
   }
-  for (int j = 0; j < count - DigitShape::guard; ++j) {
-    digits[j] = static_cast<double>(
-        carried(carried(sum[j], sum[j + 1], radix), carried(sum[j + 1], sum[j + 2], radix), radix));
-  }
+  for (int j = 0; j < count - DigitShape::guard; ++j)
+    digits[j] = static_cast<double>(digit_from(sum[j], sum[j + 1], sum[j + 2], radix));
 }
 
 class IntegerStepper final : public DigitStepper {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "model/digit_stepper.h"
 #include "model/engine.h"
 
 namespace warpbrot::gpu {
@@ -56,6 +57,8 @@ inline std::string without_cpu_advice(const GpuError& error) {
 }
 
 std::unique_ptr<Engine> make_engine(const Device& device);
+// For digits of at least 1024 slots.
+std::unique_ptr<DigitStepper> make_digit_stepper(const Device& device, const Digits& c);
 
 // Only CUDA builds have these two, which use the current device.
 double free_memory();

@@ -31,6 +31,10 @@ std::unique_ptr<Engine> make_engine(const Device& /*device*/) {
   throw GpuError(not_built);
 }
 
+std::unique_ptr<DigitStepper> make_digit_stepper(const Device& /*device*/, const Digits& /*c*/) {
+  throw GpuError(not_built);
+}
+
 Compiled compile(const std::string& /*source*/, const std::vector<SourceFile>& /*headers*/,
                  int /*compute_capability*/) {
   throw GpuError(not_built);

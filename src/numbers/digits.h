@@ -44,6 +44,11 @@ WARPBROT_SHARED T carried(T value, T next, T radix) {
   return value - carry_of(value, radix) * radix + carry_of(next, radix);
 }
 
+template <typename T>
+WARPBROT_SHARED T digit_from(T coefficient, T next, T after_next, T radix) {
+  return carried(carried(coefficient, next, radix), carried(next, after_next, radix), radix);
+}
+
 // Whether rounding a transform's result can be trusted to give the exact coefficient. A transform whose
 // errors reached a half anywhere would leave thousands of its results further than this from a whole number.
 WARPBROT_SHARED bool rounds_surely(double coefficient) {

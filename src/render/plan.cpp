@@ -33,25 +33,31 @@ GpuStart start_gpu(int index) {
   }
 }
 
-// Computes the reference, and starts the GPU meanwhile if it is `required` or the reference takes long.
+// Computes the reference, and starts the GPU meanwhile if it is `required` or the reference takes long. Once
+// it has started, it may take over.
 std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, Precision precision,
-                                                  bool required, int device, Progress& progress) {
+                                                  const EngineOptions& options, Progress& progress) {
   constexpr auto moment = std::chrono::milliseconds(25);
-  std::future<std::optional<GpuStart>> starting;
+  const bool required = options.required_backend() == Backend::cuda;
+  std::shared_future<std::optional<GpuStart>> starting;
   {
     std::promise<void> reference_done;  // leaving this block, in any way, makes it ready
-    starting =
-        std::async(std::launch::async, [=, done = reference_done.get_future()]() -> std::optional<GpuStart> {
+    starting = std::async(
+        std::launch::async,
+        [=, device = options.device, done = reference_done.get_future()]() -> std::optional<GpuStart> {
           if (!required && done.wait_for(moment) == std::future_status::ready) return std::nullopt;
           return start_gpu(device);
         });
     // A missing driver shows at once, and need not wait for the reference.
-    if (required && starting.wait_for(moment) == std::future_status::ready) {
-      std::optional<GpuStart> start = starting.get();
-      if (!start->failure) plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
-      return start;
-    }
-    plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
+    if (required && starting.wait_for(moment) == std::future_status::ready && starting.get()->failure)
+      return starting.get();
+    deep::Resources resources = resources_for(options);
+    resources.gpu = [starting](const Digits& c) -> std::unique_ptr<DigitStepper> {
+      if (starting.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return nullptr;
+      const std::optional<GpuStart>& start = starting.get();
+      return start && start->device ? gpu::make_digit_stepper(*start->device, c) : nullptr;
+    };
+    plan.grid_maker = GridMaker(view, precision, progress, GridMaker(std::move(resources)));
   }
   return starting.get();
 }
@@ -106,14 +112,12 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   options.require_kernel_for(precision);
   const std::optional<Backend> required = options.required_backend();
   Plan plan;
-  plan.grid_maker = GridMaker(resources_for(options));
   if (warning) plan.warnings.push_back(*warning);
   std::optional<GpuStart> start;
   if (is_perturbed(precision) && required != Backend::cpu) {
-    start =
-        make_reference_beside_gpu(plan, view, precision, required == Backend::cuda, options.device, progress);
+    start = make_reference_beside_gpu(plan, view, precision, options, progress);
   } else {
-    plan.grid_maker = GridMaker(view, precision, progress, plan.grid_maker);
+    plan.grid_maker = GridMaker(view, precision, progress, GridMaker(resources_for(options)));
     if (required == Backend::cuda) start = start_gpu(options.device);
   }
   if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);

@@ -68,6 +68,13 @@ TEST(DigitSteppers, SlowStayExactAtTheLongestOfEachDigitSize) {
   }
 }
 
+TEST(GpuDigitStepper, GivesTheSameDigits) {
+  REQUIRE_GPU();
+  expect_gpu_digits({21'000, 30'000, 42'000, 160'000, 490'000, 3'400'000}, 5);
+  expect_mpfrs_orbit(random_point(in_the_set, deep::OrbitSource::bits_for(60'000)), 300,
+                     {.gpu = [](const Digits& c) { return gpu::make_digit_stepper(gpu_device(), c); }});
+}
+
 TEST(DigitSteppers, LeaveAnUnsureStepToIntegers) {
   const Digits c = worst_digits();
   Digits z = c;

@@ -3,7 +3,7 @@
 
 #include "render/pipeline.h"
 #include "simt/runtime/simulated_device.h"
-#include "tests/support/testing.h"
+#include "tests/support/digits.h"
 
 extern const warpbrot::simt::SimulatorCalls* warpbrot_simulator;
 
@@ -64,6 +64,11 @@ TEST_P(SimulatedKernels, GiveTheCpusField) {
 TEST_P(SimulatedDeepKernels, GiveTheCpusField) {
   for (const PrecisionInfo& each : std::span(precisions).subspan(direct_precisions().size()))
     expect_cpu_field(scene_view("kf-1e14", 17, 5), each.precision);
+}
+
+TEST(SimulatedDigitStepper, GivesTheCpusDigits) {
+  if (!build_has_ptx()) GTEST_SKIP() << "this build has no PTX";
+  expect_gpu_digits({21'000, 30'000, 160'000}, 3);
 }
 
 TEST(SimulatedEngine, ColoursAPictureAsTheCpuDoes) {

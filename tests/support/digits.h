@@ -43,4 +43,18 @@ inline Digits worst_digits() {
   return digits;
 }
 
+inline void expect_gpu_digits(std::initializer_list<BigFloat::Bits> sizes, std::size_t steps) {
+  for (const BigFloat::Bits bits : sizes) {
+    const Digits c = deep::to_digits(random_point({-0.12, 0.75}, bits));
+    expect_exact_digits(*gpu::make_digit_stepper(gpu_device(), c), c, steps);
+  }
+  std::array<FloatExp<double>, 6> values{};
+  const Digits outside = deep::to_digits(random_point({0, 1.5}, 21'000));
+  Digits z(outside.shape);
+  EXPECT_EQ(gpu::make_digit_stepper(gpu_device(), outside)->advance(z, values, 2.5), 2U);
+  EXPECT_NEAR(unscaled(leading_value(z)).re, -2.25, 1e-4);
+  z = worst_digits();
+  EXPECT_EQ(gpu::make_digit_stepper(gpu_device(), z)->advance(z, std::span(values).first(1), 3), 0U);
+}
+
 }  // namespace warpbrot::test
