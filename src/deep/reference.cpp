@@ -119,11 +119,19 @@ bool Reference::serves(const View& view) const {
   const double log2_furthest = log2_view_radius(view) + 7;
   const double log2_furthest_nucleus =
       ending() == Ending::far_period ? log2_spacing(view) + log2_pixels_to_far_nucleus : log2_furthest;
-  if (formula_ != view.formula || escape_radius_ != view.escape_radius) return false;
-  if (centre_.re.bits() < bits_for(view, 40) || log2_reach(view) >= log2_furthest) return false;
-  if (ending() == Ending::trapped) return proves_interior(view);
-  return (ending() != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
+  return suits(view, 40) && log2_reach(view) < log2_furthest &&
          record_.findings.end.log2_to_nucleus < log2_furthest_nucleus;
+}
+
+bool Reference::stretches_to(const View& view, double log2_pixels) const {
+  return suits(view, 24) && log2_reach_in_pixels(view) < log2_pixels;
+}
+
+bool Reference::suits(const View& view, int spare_bits) const {
+  return formula_ == view.formula && escape_radius_ == view.escape_radius &&
+         centre_.re.bits() >= bits_for(view, spare_bits) &&
+         (ending() != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
+         (ending() != Ending::trapped || proves_interior(view));
 }
 
 bool Reference::proves_interior(const View& view) const {

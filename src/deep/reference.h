@@ -35,10 +35,14 @@ class Reference {
   [[nodiscard]] double log2_reach_in_pixels(const View& view) const;
   // Whether it is precise enough, near enough and long enough for another view.
   [[nodiscard]] bool serves(const View& view) const;
+  // The same from up to so many pixels away, at the price of fewer skips.
+  [[nodiscard]] bool stretches_to(const View& view, double log2_pixels) const;
   // Whether none of the view's samples ever escapes.
   [[nodiscard]] bool proves_interior(const View& view) const;
 
  private:
+  [[nodiscard]] bool suits(const View& view, int spare_bits) const;
+
   Formula formula_;
   BigComplex centre_;
   double escape_radius_;

@@ -52,11 +52,9 @@ void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progres
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
   if (!moved || pans) {
-    const GridMaker grid_maker(recipe.view, precision, progress, grid_maker_);
+    const bool is_own = scout_.provide(grid_maker_, recipe.view, precision, progress);
     // Only f64 rounds c so exactly that a sample is the same in any view.
-    borrowed_ = (grid_maker.reference() && grid_maker.reference() == grid_maker_.reference()) ||
-                (pans && precision != Precision::f64);
-    grid_maker_ = grid_maker;
+    borrowed_ = !is_own || (pans && precision != Precision::f64);
     grid_ = grid_maker_.grid(recipe.view);
   }
   const bool restyled = recipe.style != recipe_.style;
@@ -226,7 +224,7 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 }
 
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
-  if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, grid_maker_.afresh());
+  if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, GridMaker(scout_.resources));
   borrowed_ = false;
   Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {

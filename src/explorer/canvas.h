@@ -4,6 +4,7 @@
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
 #include "explorer/limit_follower.h"
+#include "explorer/scout.h"
 #include "explorer/worklist.h"
 #include "model/image.h"
 #include "model/recipe.h"
@@ -18,6 +19,8 @@ class Canvas {
   // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
   // picture scaled into place.
   void aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress);
+
+  void set_resources(deep::Resources resources) { scout_.resources = std::move(resources); }
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
@@ -53,6 +56,7 @@ class Canvas {
   [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view.iterations); }
 
   Recipe recipe_;
+  Scout scout_;
   GridMaker grid_maker_;
   // The reference is borrowed from an earlier view, or samples are. The finishing pass then does as `render`
   // would.

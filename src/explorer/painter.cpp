@@ -9,6 +9,7 @@
 #include "explorer/errand.h"
 #include "gpu/device.h"
 #include "lab/bench/lab.h"
+#include "render/plan.h"
 #include "render/precision_choice.h"
 
 namespace warpbrot::explorer {
@@ -203,6 +204,7 @@ void Painter::paint(Studio& studio, Progress& progress) {
   if (aims) {
     studio.precision = choose_precision(request.recipe.view, request.recipe.precision,
                                         studio.engine().backend() == Backend::cuda && studio.gpu->slow_f64);
+    canvas.set_resources(resources_for(request.engine));
     canvas.aim(request.recipe, studio.precision.precision, studio.cpu, progress);
     if (!request.lens) studio.lens.reset();
   }

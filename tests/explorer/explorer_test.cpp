@@ -90,6 +90,40 @@ TEST_P(Canvases, ADeepViewOnABorrowedReferenceStillSettlesToRender) {
 
 INSTANTIATE_FOR_EACH_BACKEND(Canvases);
 
+TEST(Scout, ZoomsOnWithTheOldReferenceUntilTheNextHasCome) {
+  Progress progress;
+  explorer::Scout scout;
+  GridMaker maker;
+  View view = scene_view("kf-5e113", 24, 16);
+  const Decimal deepest = std::exchange(view.zoom, Decimal("1e107"));
+  EXPECT_TRUE(scout.provide(maker, view, Precision::perturbed, progress));
+  const auto first = maker.reference();
+
+  view.zoom = deepest;
+  view.re = (BigFloat(view.re, 500) + 1e-111).to_places(125);
+  ASSERT_FALSE(first->serves(view));
+  EXPECT_FALSE(scout.provide(maker, view, Precision::perturbed, progress));
+  EXPECT_EQ(maker.reference(), first);
+  const auto counts = [&] {
+    Field field(view.width, view.height);
+    shared_engine(Backend::cpu)
+        .run({{Precision::perturbed}, whole(view), {{maker.grid(view), field.span()}}, std::nullopt},
+             progress);
+    return field.count;
+  };
+  const std::vector<std::uint64_t> stretched = counts();
+
+  while (!scout.provide(maker, view, Precision::perturbed, progress)) std::this_thread::yield();
+  EXPECT_NE(maker.reference(), first);
+  const std::vector<std::uint64_t> own = counts();
+  int equal = 0;
+  for (std::size_t i = 0; i < own.size(); ++i) equal += own[i] == stretched[i] ? 1 : 0;
+  EXPECT_GT(equal, 24 * 16 * 9 / 10);
+
+  view.zoom = Decimal("1e200");
+  EXPECT_TRUE(scout.provide(maker, view, Precision::perturbed, progress));
+}
+
 TEST(LimitFollower, RaisesForLateEscapesAndLowersForNone) {
   const auto after = [](std::uint64_t count) {
     LimitFollower follower(8000);
