@@ -125,8 +125,8 @@ View channel_view(std::mt19937& random, double steps) {
   std::complex<double> along = 1;
   double away = pi * pi / (steps * steps);
   if (const unsigned kind = random() % 6; kind == 0) {
-    root = -1.75;
     away /= 5;
+    root = {-1.75, away / steps / 10};  // on the axis, nothing would ever escape
   } else if (kind == 1) {
     root = -1.25;
     along = {0, 1};

@@ -95,12 +95,13 @@ TEST(Scout, ZoomsOnWithTheOldReferenceUntilTheNextHasCome) {
   explorer::Scout scout;
   GridMaker maker;
   View view = scene_view("kf-5e113", 24, 16);
-  const Decimal deepest = std::exchange(view.zoom, Decimal("1e107"));
+  const View deepest = view;
+  view.zoom = Decimal("1e107");
+  view.re = (BigFloat(view.re, 500) + 1e-108).to_places(125);
   EXPECT_TRUE(scout.provide(maker, view, Precision::perturbed, progress));
   const auto first = maker.reference();
 
-  view.zoom = deepest;
-  view.re = (BigFloat(view.re, 500) + 1e-111).to_places(125);
+  view = deepest;
   ASSERT_FALSE(first->serves(view));
   EXPECT_FALSE(scout.provide(maker, view, Precision::perturbed, progress));
   EXPECT_EQ(maker.reference(), first);
