@@ -160,6 +160,10 @@ class Builder {
     Linear run = level == lowest ? of_lowest(block) : run_from(block, level - 1, lowest, of_lowest, store);
     if (const int second = block + (1 << level) / 2; level > lowest && second < blocks_)
       run = joined(run, run_from(second, level - 1, lowest, of_lowest, store));
+    // Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
+    constexpr int largest_exponent = 1000;
+    if (std::is_same_v<N, Complex<double>> && std::max(run.a.exponent, run.b.exponent) >= largest_exponent)
+      run.by_dz = never;
     store(first_bla_of(block, sizes_.levels) + level, level, run);
     return run;
   }
@@ -179,12 +183,8 @@ class Builder {
   static Bla<N> bla_of(const Linear& run) { return {narrowed_to<N>(run.a), narrowed_to<N>(run.b)}; }
 
   static BlaRadii radii_of(const Linear& run) {
-    // Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
-    constexpr int largest_exponent = 1000;
-    const bool fits =
-        !std::is_same_v<N, Complex<double>> || std::max(run.a.exponent, run.b.exponent) < largest_exponent;
     constexpr int below_every_key = INT_MIN / 2;
-    if (!fits || run.by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
+    if (run.by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
     // A key sees only the larger part, which can be 0.71 of the length.
     const auto key = [](FloatExp64 share) {
       return share.re == 0
