@@ -1,8 +1,9 @@
-// Perturbation with its two kinds of move kept apart, in 8x4 warps. Skips start only at every fourth index,
-// so a lane that finds none takes four steps at once, with one test after them and a rollback if it fails.
+// Perturbation with its two kinds of move kept apart, in 8x4 warps. Skips start only at every eighth index,
+// so a lane that finds none takes eight steps at once, with one test after them. If that fails, it takes them
+// again with a test after each.
 //
 // Wins: most moves are steps, and they run without a search or a branch between them.
-// Loses: a lane that skips waits for the others' four steps, so a view that is nearly all skips gains
+// Loses: a lane that skips waits for the others' eight steps, so a view that is nearly all skips gains
 // nothing.
 #include "kernels/perturb/work.cuh"
 
@@ -10,6 +11,8 @@ namespace warpbrot::kernels {
 
 template <typename W>
 __global__ void deep_fast(const W work) {
+  // A step in floatexp costs so much more than its test that a second try would not pay.
+  constexpr bool tries_blocks = std::is_same_v<typename W::Maths::Number, Complex<double>>;
   typename W::Pixel pixel;
   const bool has_pixel = work.take(pixel);
   typename W::Probe probe(work.tally, has_pixel);
@@ -17,13 +20,14 @@ __global__ void deep_fast(const W work) {
 
   const auto& maths = work.maths;
   while (probe.stays(work.goes_on(pixel))) {
+    int end = pixel.m + block_steps;
     if (const int level = pixel.bla_level(maths); level >= 0) {
-      pixel.skip(maths, level);
-    } else if (!maths.has_blas(pixel.m) || !pixel.try_steps(maths)) {
-      do {
-        pixel.step(maths);
-      } while (pixel.running && !maths.has_blas(pixel.m));
+      end = pixel.move_by_skip(maths, level);
+    } else if (!tries_blocks || !pixel.move_by_whole_block(maths)) {
+      end = pixel.move_within_block(maths);
     }
+    pixel.arrive(maths, end);                              // where the warp is together again
+    if (pixel.running && pixel.m == 0) pixel.step(maths);  // blocks start at index 1
   }
   work.hand_in(pixel);
 }

@@ -7,12 +7,23 @@
 
 namespace warpbrot::cpu {
 
+// For storing in place of `no`. From a plain select, GCC makes AVX2's masked stores, which AMD's CPUs take
+// tens of cycles over.
+template <typename T>
+WARPBROT_SHARED T blend(bool wanted, T yes, T no) {
+  using Bits = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
+  const Bits mask = Bits{0} - static_cast<Bits>(wanted);
+  return same_bits<T>((same_bits<Bits>(yes) & mask) | (same_bits<Bits>(no) & ~mask));
+}
+
 template <typename T, int Size>
 struct Column {
   alignas(64) std::array<T, Size> values;
 
   WARPBROT_SHARED T operator[](int i) const { return values[i]; }
-  WARPBROT_SHARED void set(int i, T value, bool wanted = true) { values[i] = wanted ? value : values[i]; }
+  WARPBROT_SHARED void set(int i, T value, bool wanted = true) {
+    values[i] = blend(wanted, value, values[i]);
+  }
 };
 
 template <int Size>

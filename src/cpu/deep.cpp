@@ -3,8 +3,7 @@
 // `scalar` takes one pixel at a time. `simd` moves a packet of neighbours along the reference together: it
 // serves the lowest index that any of them is at, so every load from the tables is one value for all lanes,
 // never a gather. A pixel that skips ahead waits there, and one that starts again waits until all have
-// reached the end. Its loops are fractal/perturbation.h itself, compiled and vectorised for each of Highway's
-// targets.
+// reached the end. Between the indices at which skips start, it steps a block at a time in registers.
 //
 // Wins: while neighbours take the same moves, which is most of the time. Loses: where each takes its own.
 #include <algorithm>
@@ -21,6 +20,8 @@
 #define HWY_TARGET_INCLUDE "cpu/deep.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "cpu/block_of_steps-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
@@ -85,8 +86,6 @@ class Packet {
  private:
   using N = typename Maths::Number;
   using State = typename Maths::State;
-  // Loops run over whole groups, which need no scalar tail.
-  static constexpr int group = 16;
   static constexpr int gone = INT_MAX;
 
   struct Lanes {
@@ -96,10 +95,12 @@ class Packet {
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
-    [[nodiscard]] WARPBROT_SHARED bool group_is_at(int first, int index) const {
-      int any = 0;
-      for (int i = first; i < first + group; ++i) any |= static_cast<int>(m[i] == index);
-      return any != 0;
+    [[nodiscard]] bool group_is_at(int first, int index) const {
+      const hn::CappedTag<std::int32_t, group> tag;
+      for (int i = first; i < first + group; i += static_cast<int>(hn::Lanes(tag))) {
+        if (!hn::AllFalse(tag, hn::Eq(hn::Load(tag, &m[i]), hn::Set(tag, index)))) return true;
+      }
+      return false;
     }
     [[nodiscard]] WARPBROT_SHARED State offset(int i) const { return {dz[i], tracked[i]}; }
 
@@ -187,8 +188,8 @@ class Packet {
         static_cast<int>(maths.needs_attention(size_key(reference + to.dz), key, end, lanes.last_m[i]));
     lanes.dz.set(i, to.dz, takes);
     lanes.tracked.set(i, to.tracked(), takes);
-    lanes.key[i] = takes ? key : lanes.key[i];
-    lanes.m[i] = takes ? end : lanes.m[i];
+    lanes.key[i] = blend(takes, key, lanes.key[i]);
+    lanes.m[i] = blend(takes, end, lanes.m[i]);
     lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + static_cast<unsigned>(takes));
     lanes.flagged[i] = flagged;
     return flagged;
@@ -226,27 +227,36 @@ class Packet {
   // A block of steps in registers, with one test after them. A lane that may have needed attention on the way
   // is flagged and left where it was. Returns whether any is.
   HWY_NOINLINE bool step_block(Lanes& HWY_RESTRICT lanes, int m) const {
-    const typename Maths::Block block = maths_.block_at(m);
+    const BlockOfSteps<Maths> block(maths_, m);
+    const int end = m + block_steps;
+    const N there = maths_.reference(end);
+    const Maths& maths = maths_;
     int any = 0;
     for (int first = 0; first < lanes.size; first += group) {
       if (!lanes.group_is_at(first, m)) {
         std::fill_n(&lanes.flagged[first], group, 0);
         continue;
       }
+      GroupAfterSteps<Maths> after;
+      block.take(lanes, first, after);
       WARPBROT_NO_OVERLAP
 #pragma GCC unroll 1
-      for (int i = first; i < first + group; ++i) {
-        State at = lanes.offset(i);
-        const int is_clear = static_cast<int>(maths_.step_through(block, at, lanes.dc[i])) &
-                             static_cast<int>(m + block_steps < lanes.last_m[i]);
+      for (int j = 0; j < group; ++j) {
+        const int i = first + j;
+        const int key = size_key(after.dz[j]);
+        // An orbit that has escaped only grows, so that is tested once.
+        const int is_doubtful =
+            static_cast<int>(!(after.room[j] > 0)) | static_cast<int>(end >= lanes.last_m[i]) |
+            static_cast<int>(maths.needs_attention(size_key(there + after.dz[j]), key, 0, 1));
         const int is_here = static_cast<int>(lanes.m[i] == m);
-        const bool takes = (is_here & is_clear) != 0;
-        lanes.dz.set(i, at.dz, takes);
-        lanes.tracked.set(i, at.tracked(), takes);
-        lanes.key[i] = takes ? size_key(at.dz) : lanes.key[i];
-        lanes.m[i] += takes ? block_steps : 0;
-        lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) + (takes ? block_steps : 0));
-        any |= lanes.flagged[i] = is_here & ~is_clear;
+        const bool takes = (is_here & ~is_doubtful) != 0;
+        lanes.dz.set(i, after.dz[j], takes);
+        lanes.tracked.set(i, after.tracked[j], takes);
+        lanes.key[i] = blend(takes, key, lanes.key[i]);
+        lanes.m[i] = blend(takes, end, lanes.m[i]);
+        lanes.moves[i] = static_cast<int>(static_cast<unsigned>(lanes.moves[i]) +
+                                          block_steps * static_cast<unsigned>(takes));
+        any |= lanes.flagged[i] = is_here & is_doubtful;
       }
     }
     return any != 0;
@@ -254,8 +264,7 @@ class Packet {
 
   template <typename Visit>
   static void for_each_flagged(const Lanes& lanes, Visit visit) {
-    namespace hn = hwy::HWY_NAMESPACE;
-    const hn::CappedTag<std::int32_t, 16> tag;
+    const hn::CappedTag<std::int32_t, group> tag;
     for (int first = 0; first < lanes.size; first += static_cast<int>(hn::Lanes(tag))) {
       std::array<std::uint8_t, 8> bytes{};
       hn::StoreMaskBits(tag, hn::Gt(hn::Load(tag, &lanes.flagged[first]), hn::Zero(tag)), bytes.data());

@@ -78,9 +78,13 @@ class Perturbation {
   }
 
   [[nodiscard]] WARPBROT_SHARED static State start() { return {normalised(N{}), normalised(Tracked{})}; }
-  [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return orbit_[m]; }
+  [[nodiscard]] WARPBROT_SHARED N reference(int m) const {
+    // Which lets a GPU read a pair of doubles with one instruction.
+    return static_cast<const N*>(__builtin_assume_aligned(orbit_, 16))[m];
+  }
 
   [[nodiscard]] WARPBROT_SHARED int length() const { return length_; }
+  [[nodiscard]] WARPBROT_SHARED RoughOf<N> pixel() const { return pixel_; }
 
   // The index at which the pixel must stop: the reference's end, or the limit.
   [[nodiscard]] WARPBROT_SHARED int last_index(const RebaseState<N>& rebase) const {
@@ -94,7 +98,8 @@ class Perturbation {
             Tracker::template stepped<F>(at.tracked(), z, pixel_)};
   }
 
-  [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& bla) const {
+  [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& entry) const {
+    const Bla<N> bla = *static_cast<const Bla<N>*>(__builtin_assume_aligned(&entry, 16));
     return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked(), bla, pixel_)};
   }
 
@@ -126,12 +131,16 @@ class Perturbation {
   // The longest that is valid and ends by last_m, or -1. Radii shrink as levels rise.
   [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int dc_key,
                                                int last_m) const {
-    if (key >= radii_of(blas, 0).dz) return -1;
-    int level = blas.top_level;
-    for (; level >= 0; --level) {
+    const auto is_valid = [&](int level) {
       const BlaRadii radii = radii_of(blas, level);
-      if (key < radii.dz && dc_key < radii.dc && end_of_bla(m, level) <= last_m) break;
-    }
+      return static_cast<bool>(static_cast<int>(key < radii.dz) & static_cast<int>(dc_key < radii.dc) &
+                               static_cast<int>(end_of_bla(m, level) <= last_m));
+    };
+    // Where skips gain little, these two decide.
+    if (!is_valid(0)) return -1;
+    if (blas.top_level == 0 || !is_valid(1)) return 0;
+    int level = blas.top_level;
+    while (!is_valid(level)) --level;
     return level;
   }
 
@@ -142,39 +151,12 @@ class Perturbation {
     return z_key < dz_key - 6 * key_octave<N>;
   }
 
+  [[nodiscard]] WARPBROT_SHARED bool may_have_escaped(int z_key) const { return z_key >= escape_key_; }
+
   // The cheap test after each move. Unless it holds, attend() would do nothing.
   [[nodiscard]] WARPBROT_SHARED bool needs_attention(int z_key, int dz_key, int m, int last_m) const {
-    return static_cast<bool>(static_cast<int>(z_key >= escape_key_) |
+    return static_cast<bool>(static_cast<int>(may_have_escaped(z_key)) |
                              static_cast<int>(has_cancelled(z_key, dz_key)) | static_cast<int>(m == last_m));
-  }
-
-  // What a block of steps from m needs of the reference, for pixels that take it together.
-  struct Block {
-    std::array<N, block_steps + 1> values;
-    // Only a z below this can have cancelled, since dz is then about as large as Z.
-    std::array<SizeOf<N>, block_steps> floors;
-  };
-
-  [[nodiscard]] WARPBROT_SHARED Block block_at(int m) const {
-    Block block;
-    for (int i = 0; i <= block_steps; ++i) block.values[i] = orbit_[m + i];
-    for (int i = 0; i < block_steps; ++i) block.floors[i] = size_below(block.values[i + 1], 5);
-    return block;
-  }
-
-  // Returns whether none of the steps can have needed attention, the limit apart. An orbit that has escaped
-  // only grows, so that is tested once.
-  WARPBROT_SHARED bool step_through(const Block& block, State& at, N dc) const {
-    N z = block.values[0] + at.dz;
-    SizeOf<N> least = 1;
-    WARPBROT_UNROLLED
-    for (int i = 0; i < block_steps; ++i) {
-      at = stepped(at, dc, block.values[i], z);
-      z = block.values[i + 1] + at.dz;
-      const SizeOf<N> room = size_of(z) - block.floors[i];
-      least = room < least ? room : least;
-    }
-    return static_cast<bool>(static_cast<int>(least > 0) & static_cast<int>(size_key(z) < escape_key_));
   }
 
   // After `rebased`, the caller sets m to 0. After `finished`, rebase.steps is the count.
@@ -270,40 +252,56 @@ struct DeepPixel {
     return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, dc_key, last_m) : -1;
   }
 
-  WARPBROT_SHARED void skip(const Maths& maths, int level) {
-    offset = maths.skipped(offset, dc, maths.blas_at(m).bla[level]);
-    arrive(maths, maths.end_of_bla(m, level));
-  }
-
-  // A block of steps with one test after them. False, with nothing changed, if any needed attention.
-  WARPBROT_SHARED bool try_steps(const Maths& maths) {
-    if (m + block_steps >= last_m) return false;
-    DeepPixel trial = *this;
-    bool flagged = false;
-#ifdef __CUDA_ARCH__
-#pragma unroll
-#endif
-    for (int i = 0; i < block_steps; ++i) {
-      trial.offset = maths.stepped(trial.offset, dc, trial.reference, trial.z);
-      ++trial.m;
-      trial.look_up(maths);
-      flagged |= maths.needs_attention(size_key(trial.z), trial.key, 0, 1);
-    }
-    trial.moves += block_steps;
-    if (!flagged) *this = trial;
-    return !flagged;
-  }
-
   WARPBROT_SHARED void take_move(const Maths& maths) {
     const int level = bla_level(maths);
-    level >= 0 ? skip(maths, level) : step(maths);
+    level >= 0 ? arrive(maths, move_by_skip(maths, level)) : step(maths);
   }
 
- private:
-  WARPBROT_SHARED void look_up(const Maths& maths) {
-    reference = maths.reference(m);
-    z = reference + offset.dz;
-    key = size_key(offset.dz);
+  // The three below change only the offset. arrive() must follow, with the index that was reached.
+  WARPBROT_SHARED int move_by_skip(const Maths& maths, int level) {
+    offset = maths.skipped(offset, dc, maths.blas_at(m).bla[level]);
+    return maths.end_of_bla(m, level);
+  }
+
+  // With no branch between the steps. Does nothing, and returns false, if one before the last needs
+  // attention.
+  WARPBROT_SHARED bool move_by_whole_block(const Maths& maths) {
+    if (!Maths::has_blas(m) || m + block_steps > last_m) return false;
+    auto at = offset;
+    N value = reference;
+    N sum = z;
+    int room = 0;
+    WARPBROT_UNROLLED
+    for (int i = 1; i < block_steps; ++i) {
+      at = maths.stepped(at, dc, value, sum);
+      value = maths.reference(m + i);
+      sum = value + at.dz;
+      room = smaller(room, finite_size_key(sum) - finite_size_key(at.dz));
+    }
+    // An orbit that has escaped only grows, so that is tested once.
+    if (Maths::has_cancelled(room, 0) || maths.may_have_escaped(size_key(sum))) return false;
+    offset = maths.stepped(at, dc, value, sum);
+    moves += block_steps - 1;
+    return true;
+  }
+
+  // Steps to the end of the block, or until one needs attention.
+  WARPBROT_SHARED int move_within_block(const Maths& maths) {
+    const int steps = smaller(block_steps - ((m - 1) & (block_steps - 1)), last_m - m);
+    // The orbit is read two steps ahead, to hide the wait; it is padded for that.
+    N values[block_steps + 2] = {reference, maths.reference(m + 1), maths.reference(m + 2)};
+    N sum = z;
+    int taken = 1;
+    WARPBROT_UNROLLED
+    for (int i = 1; i <= block_steps; taken = ++i) {
+      if (i + 2 < block_steps) values[i + 2] = maths.reference(m + i + 2);
+      offset = maths.stepped(offset, dc, values[i - 1], sum);
+      if (i == block_steps) break;
+      sum = values[i] + offset.dz;
+      if (maths.needs_attention(finite_size_key(sum), finite_size_key(offset.dz), i, steps)) break;
+    }
+    moves += taken - 1;
+    return m + taken;
   }
 
   WARPBROT_SHARED void arrive(const Maths& maths, int index) {
@@ -317,6 +315,13 @@ struct DeepPixel {
     m = 0;
     last_m = maths.last_index(rebase);
     look_up(maths);
+  }
+
+ private:
+  WARPBROT_SHARED void look_up(const Maths& maths) {
+    reference = maths.reference(m);
+    z = reference + offset.dz;
+    key = size_key(offset.dz);
   }
 };
 

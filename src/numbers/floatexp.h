@@ -140,27 +140,17 @@ WARPBROT_SHARED int size_key(FloatExp<T> a) {
          (a.exponent - Bits::bias) * key_octave<FloatExp<T>>;
 }
 
-// What orders as size_key() does, in the form that SIMD finds cheapest.
-WARPBROT_SHARED double size_of(Complex<double> a) {
-  return fabs(a.re) > fabs(a.im) ? fabs(a.re) : fabs(a.im);
-}
-
-template <typename T>
-WARPBROT_SHARED int size_of(FloatExp<T> a) {
-  return size_key(a);
-}
-
+// size_key() of a number that has not overflowed. A GPU compares the top words as floats, and drops their
+// signs for free.
 template <typename N>
-using SizeOf = decltype(size_of(N()));
-
-// That of a 2^-octaves.
-template <typename N>
-WARPBROT_SHARED SizeOf<N> size_below(N a, int octaves) {
-  if constexpr (std::is_same_v<N, Complex<double>>) {
-    return size_of(a) * scale_for<double>(-octaves);
-  } else {
-    return size_of(a) - octaves * key_octave<N>;
-  }
+WARPBROT_SHARED int finite_size_key(N a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<N, Complex<double>>)
+    return __float_as_int(
+        fmaxf(fabsf(__int_as_float(__double2hiint(a.re))), fabsf(__int_as_float(__double2hiint(a.im)))));
+  else
+#endif
+    return size_key(a);
 }
 
 // For the host.

@@ -1,0 +1,127 @@
+// A block of perturbed steps for a group of pixels at one index, in registers and with one verdict after
+// them. Compiled once for each instruction set.
+#if defined(WARPBROT_CPU_BLOCK_OF_STEPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef WARPBROT_CPU_BLOCK_OF_STEPS_INL_H
+#undef WARPBROT_CPU_BLOCK_OF_STEPS_INL_H
+#else
+#define WARPBROT_CPU_BLOCK_OF_STEPS_INL_H
+#endif
+
+#include "cpu/simd_number-inl.h"
+#include "fractal/perturbation.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpbrot::cpu::HWY_NAMESPACE {
+
+// Loops run over whole groups, which need no scalar tail.
+constexpr int group = HWY_MAX_BYTES >= 64 ? 16 : 8;
+
+template <typename Maths>
+struct GroupAfterSteps {
+  Column<typename Maths::Number, group> dz;
+  Column<typename Maths::Tracked, group> tracked;
+  // Above 0 unless z may have cancelled. When it does, dz is about as large as Z, so z is under Z / 32.
+  Column<std::conditional_t<std::is_same_v<typename Maths::Number, Complex<double>>, double, int>, group>
+      room;
+};
+
+// For floatexp, which the compiler vectorises.
+template <typename Maths, typename N = typename Maths::Number>
+class BlockOfSteps {
+ public:
+  WARPBROT_SHARED BlockOfSteps(const Maths& maths, int m) : maths_(maths), m_(m) {}
+
+  template <typename Lanes>
+  WARPBROT_SHARED void take(const Lanes& lanes, int first, GroupAfterSteps<Maths>& HWY_RESTRICT after) const {
+    for (int i = 0; i < group; ++i) {
+      after.dz.set(i, lanes.dz[first + i]);
+      after.tracked.set(i, lanes.tracked[first + i]);
+      after.room.set(i, 1);
+    }
+    for (int step = 0; step < block_steps; ++step) {
+      const N reference = maths_.reference(m_ + step);
+      const int floor = size_key(reference) - 5 * key_octave<N>;
+      WARPBROT_NO_OVERLAP
+#pragma GCC unroll 1
+      for (int i = 0; i < group; ++i) {
+        const N z = reference + after.dz[i];
+        const auto to = maths_.stepped({after.dz[i], after.tracked[i]}, lanes.dc[first + i], reference, z);
+        after.dz.set(i, to.dz);
+        after.tracked.set(i, to.tracked());
+        after.room.set(i, smaller(after.room[i], size_key(z) - floor));
+      }
+    }
+  }
+
+ private:
+  const Maths& maths_;
+  int m_;
+};
+
+template <typename F, typename Tracker>
+class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
+ public:
+  using Maths = Perturbation<Complex<double>, F, Tracker>;
+
+  BlockOfSteps(const Maths& maths, int m) : pixel_(maths.pixel()) {
+    for (int step = 0; step < block_steps; ++step) {
+      values_[step] = maths.reference(m + step);
+      // With room for the corners of a square, and above where squares underflow.
+      floors_[step] = -std::max(squared_length(values_[step]) * 0x1p-10, 0x1p-1000);
+    }
+  }
+
+  template <typename Lanes>
+  WARPBROT_SHARED void take(const Lanes& from, int first, GroupAfterSteps<Maths>& after) const {
+    // Two vectors at a time, so that one's operations fill the other's waits.
+    for (int at = 0; at < group; at += 2 * lanes<double>) take_two(from, first, at, after);
+  }
+
+ private:
+  using Z = Complex<Simd<double>>;
+
+  struct Some {
+    Z dz;
+    typename Tracker::template State<Z> tracked;
+    Vector<double> room;
+  };
+
+  static Z splat_complex(Complex<double> a) { return {{splat(a.re)}, {splat(a.im)}}; }
+
+  template <typename Lanes>
+  HWY_FLATTEN void take_two(const Lanes& from, int first, int at, GroupAfterSteps<Maths>& after) const {
+    const int next = at + lanes<double>;
+    Some a{load_lanes(from.dz, first + at), load_lanes(from.tracked, first + at), splat(1.0)};
+    Some b{load_lanes(from.dz, first + next), load_lanes(from.tracked, first + next), splat(1.0)};
+#pragma GCC unroll 1
+    for (int step = 0; step < block_steps; ++step) {
+      advance(a, load_lanes(from.dc, first + at), step);
+      advance(b, load_lanes(from.dc, first + next), step);
+    }
+    keep(a, after, at);
+    keep(b, after, next);
+  }
+
+  void advance(Some& some, const Z& dc, int step) const {
+    const Z reference = splat_complex(values_[step]);
+    const Z z = reference + some.dz;
+    some.room = hn::Min(some.room, fused(z.re, z.re, fused(z.im, z.im, {splat(floors_[step])})).lanes);
+    some.dz = F::perturbed_step(reference, z, some.dz, dc);
+    some.tracked = Tracker::template stepped<F>(some.tracked, z, splat_complex(pixel_));
+  }
+
+  static void keep(const Some& some, GroupAfterSteps<Maths>& after, int at) {
+    store_lanes(some.dz, after.dz, at);
+    store_lanes(some.tracked, after.tracked, at);
+    store_lanes({some.room}, after.room, at);
+  }
+
+  std::array<Complex<double>, block_steps> values_{};
+  std::array<double, block_steps> floors_{};  // negated
+  Complex<double> pixel_;
+};
+
+}  // namespace warpbrot::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
