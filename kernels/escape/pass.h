@@ -44,6 +44,16 @@ struct PassCounters {
   unsigned tickets;
 };
 
+// For a perturbed view's survivors. All of it is in device memory.
+struct Ordering {
+  // Blocks of the reference that are this far apart share a bucket.
+  static constexpr unsigned bucket_count = 1 << 16;
+
+  std::uint16_t* buckets = nullptr;  // for each survivor, from the pass
+  unsigned* bucket_sizes = nullptr;  // and one more; all zero before launch_ordering()
+  unsigned* order = nullptr;         // places in the queue, from launch_ordering()
+};
+
 struct Pass {
   Method method;
   BlockShape block;
@@ -66,6 +76,8 @@ struct Pass {
   StepTally* tally;  // if set, the instrumented build runs; counts only
   cudaStream_t stream;
   ForAnyDeepType<TableSpans> tables = {};  // in device memory, for a perturbed view
+  Ordering ordering = {};
+  bool is_ordered = false;  // whether `ordering.order` says how to read the queue
 
   // The rectangle that a launch with one thread for each pixel must cover. A queue is one row of blocks.
   [[nodiscard]] int columns() const {
@@ -84,5 +96,6 @@ cudaError_t launch_fast(const Pass& pass);
 // For perturbed views, where `steps` bounds the moves.
 cudaError_t launch_deep_divergent(const Pass& pass);
 cudaError_t launch_deep_fast(const Pass& pass);
+cudaError_t launch_ordering(const Ordering& work, unsigned survivors, cudaStream_t stream);
 
 }  // namespace warpbrot::kernels

@@ -31,14 +31,16 @@ class DeepWork {
         counters_(pass.counters),
         queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.queue)),
         queue_length_(pass.queue_length),
-        next_queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.next_queue)) {}
+        next_queue_(static_cast<DeepSurvivor<N, Tracker>*>(pass.next_queue)),
+        order_(pass.is_ordered ? pass.ordering.order : nullptr),
+        buckets_(pass.ordering.buckets) {}
 
   // This thread's pixel. False for a thread beyond the edge.
   __device__ bool take(Pixel& pixel) const {
     if (queue_length_ != nullptr) {
       const unsigned index = blockIdx.x * blockDim.x * blockDim.y + thread_in_block();
       if (index >= *queue_length_) return false;
-      const DeepSurvivor<N, Tracker>& survivor = queue_[index];
+      const DeepSurvivor<N, Tracker>& survivor = queue_[order_ != nullptr ? order_[index] : index];
       pixel.offset = survivor.offset;
       pixel.rebase = survivor.rebase;
       pixel.m = survivor.m;
@@ -62,12 +64,14 @@ class DeepWork {
 
   __device__ void hand_in(const Pixel& pixel) const {
     if (pixel.running) {
-      next_queue_[atomicAdd(&counters_->survivors, 1)] = {pixel.offset,
-                                                          pixel.rebase,
-                                                          pixel.m,
-                                                          pixel.moves,
-                                                          static_cast<std::uint16_t>(pixel.column),
-                                                          static_cast<std::uint16_t>(pixel.row)};
+      const unsigned place = atomicAdd(&counters_->survivors, 1);
+      buckets_[place] = static_cast<std::uint16_t>(pixel.m / block_steps);
+      next_queue_[place] = {pixel.offset,
+                            pixel.rebase,
+                            pixel.m,
+                            pixel.moves,
+                            static_cast<std::uint16_t>(pixel.column),
+                            static_cast<std::uint16_t>(pixel.row)};
     } else {
       maths.write(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, pixel.z,
                   pixel.offset.tracked(), counts_moves_ ? pixel.moves : pixel.rebase.steps);
@@ -82,6 +86,8 @@ class DeepWork {
   const DeepSurvivor<N, Tracker>* queue_;
   const unsigned* queue_length_;
   DeepSurvivor<N, Tracker>* next_queue_;
+  const unsigned* order_;
+  std::uint16_t* buckets_;
 };
 
 template <typename Start>

@@ -9,9 +9,18 @@ namespace warpbrot::gpu {
 void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                                  const PassOptions& options) {
   pass.tables = tables_.of(pass.grid.tables, device_.index, stream_, progress);
+  buckets_.reserve(pass.patch.size());
+  order_.reserve(pass.patch.size());
+  bucket_sizes_.reserve(kernels::Ordering::bucket_count + 1);
+  pass.ordering = {buckets_.data(), bucket_sizes_.data(), order_.data()};
   BatchProgress batch(progress, pass.patch.size(), 1);
   for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
     pass.steps = budget.steps_for(pass.most_pixels);
+    pass.is_ordered = number > 0 && pass.method.kernel == Kernel::fast;
+    if (pass.is_ordered) {
+      fill_bytes(bucket_sizes_.data(), bucket_sizes_.size(), 0, stream_);
+      check(kernels::launch_ordering(pass.ordering, pass.most_pixels, stream_.get()), "launching a kernel");
+    }
     pass.counters = zeroed_counters(number);
     check(pass.method.kernel == Kernel::fast ? kernels::launch_deep_fast(pass)
                                              : kernels::launch_deep_divergent(pass),

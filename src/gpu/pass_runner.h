@@ -44,6 +44,9 @@ class PassRunner {
   DeviceBuffer<kernels::PassCounters> counters_;
   PinnedBuffer<unsigned> survivors_;
   DeviceTables tables_;
+  DeviceBuffer<std::uint16_t> buckets_;
+  DeviceBuffer<unsigned> bucket_sizes_;
+  DeviceBuffer<unsigned> order_;
 };
 
 }  // namespace warpbrot::gpu
