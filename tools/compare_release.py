@@ -14,14 +14,16 @@ import subprocess
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal, localcontext
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
+DEEP_ZOOM = Decimal("1e10")  # past which every picture here is perturbed
 # A value for each setting of the first release, and none of them its default.
 SETTINGS = {
     "re": "-0.74530000000000000001",
@@ -124,11 +126,57 @@ def picture(path: Path) -> tuple[bytes, Json]:
     return b"".join(rows), json.loads(texts[b"Warpbrot"])
 
 
-def require_same_picture(old: Path, new: Path) -> None:
-    (old_pixels, old_recipe), (new_pixels, new_recipe) = picture(old), picture(new)
-    require(old_pixels == new_pixels, f"{new.name} has other pixels")
-    changed = [key for key, value in old_recipe.items() if key != "format" and new_recipe.get(key) != value]
-    require(not changed, f"{new.name} has other values of {changed}")
+def pixels_in(path: Path) -> list[bytes]:
+    """Each pixel's colour in a PNG, or its count in a .npy file."""
+    if path.suffix == ".png":
+        data, size = picture(path)[0], 3
+    else:
+        header, _, data = path.read_bytes().partition(b"\n")
+        size = 8 if b"<u8" in header else 4
+    return [data[at : at + size] for at in range(0, len(data), size)]
+
+
+def differences(old: Path, new: Path) -> set[int]:
+    before, after = pixels_in(old), pixels_in(new)
+    require(len(before) == len(after), f"{len(before)} pixels of {new.name} have become {len(after)}")
+    return {at for at, (was, now) in enumerate(zip(before, after, strict=True)) if was != now}
+
+
+def nudged_centres(view: Json) -> list[list[str]]:
+    """The flags that move a view by 1/256 pixel, in eight directions."""
+    with localcontext(prec=len(view["re"]) + len(view["im"]) + 30):
+        step = 4 / Decimal(view["zoom"]) / int(view["height"]) / 256
+        real, imaginary = Decimal(view["re"]), Decimal(view["im"])
+        moves = [(x * step, y * step) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+        return [[f"--re={real + x:f}", f"--im={imaginary + y:f}"] for x, y in moves]
+
+
+def require_same(
+    old: Build, new: Build, name: str, command: Sequence[str] = (), view: Json | None = None
+) -> None:
+    """Both builds have made this PNG or .npy file.
+
+    If `command` made it and `view` is deep, chaotic pixels may differ: those that the release itself draws
+    otherwise when the view is nudged.
+    """
+    changed = differences(old.folder / name, new.folder / name)
+    if changed and view and Decimal(view["zoom"]) > DEEP_ZOOM:
+        for centre in nudged_centres(view):
+            with tempfile.TemporaryDirectory() as folder:
+                replace(old, folder=Path(folder)).run(*command, *centre)
+                changed -= differences(old.folder / name, Path(folder) / name)
+    require(not changed, f"{len(changed)} pixels of {name} have changed: {shlex.join(command)[:100]}")
+    if name.endswith(".png"):
+        was, now = (picture(build.folder / name)[1] for build in (old, new))
+        keys = [key for key, value in was.items() if key != "format" and now.get(key) != value]
+        require(not keys, f"{name} has other values of {keys}")
+
+
+def require_same_render(old: Build, new: Build, command: Sequence[str], *names: str) -> None:
+    """The new build has made these files, and the release makes the same with `command`."""
+    view = old.report(*command)["view"]
+    for name in names:
+        require_same(old, new, name, command, view)
 
 
 def flags_of(build: Build, *command: str) -> Iterator[str]:
@@ -203,7 +251,7 @@ def replays(old: Build, new: Build) -> str:
     keys = require_kept("keys of a replay", set(keys_of(reports[0])), set(keys_of(reports[1])))
     for build in (old, new):
         build.run(*shlex.split(reports[0]["command"])[1:])
-    require_same_picture(old.folder / "view.png", new.folder / "view.png")
+    require_same(old, new, "view.png")
     return f"{keys} keys and types, and the copied command draws the same"
 
 
@@ -259,15 +307,10 @@ def scenes_on(backend: str) -> Callable[[Build, Build], str]:
             scene = "kf-1e14" if precision.startswith("perturbed") else "seahorse"
             views.append([scene, f"--precision={precision}", "--samples=2"])
         for view in views:
-            for build in (old, new):
-                build.run("render", *view, "--size=160x90", "--backend", backend, "-oa.png", "--counts=a.npy")
-            same = (old.folder / "a.npy").read_bytes() == (new.folder / "a.npy").read_bytes()
-            require(same, f"{' '.join(view)} has other counts")
-            require(
-                picture(old.folder / "a.png")[0] == picture(new.folder / "a.png")[0],
-                f"{view} looks different",
-            )
-        return f"{len(views)} views have the same counts and pixels"
+            command = ["render", *view, "--size=160x90", "--backend", backend, "-oa.png", "--counts=a.npy"]
+            new.run(*command)
+            require_same_render(old, new, command, "a.npy", "a.png")
+        return f"{len(views)} views have the same counts and pixels, chaotic ones apart"
 
     check.__name__ = f"scenes_on_{backend}"
     return check
@@ -277,8 +320,8 @@ def stored_places(old: Build, new: Build) -> str:
     views = [STYLED, ["--size=33x21"], ["kf-1e50", "--size=40x30", "--palette=ember"]]
     for view in views:
         old.run("render", *view, "-o", "stored.png")
-        new.run("render", old.folder / "stored.png", "-o", "again.png")
-        require_same_picture(old.folder / "stored.png", new.folder / "again.png")
+        new.run("render", old.folder / "stored.png", "-o", "stored.png")
+        require_same_render(old, new, ["render", *view, "-o", "stored.png"], "stored.png")
         for name in ("stored.kfr", "stored.f3.toml"):
             old.run("render", "stored.png", "--save-location", name)
             read = [build.report("render", old.folder / name, "-o", "a.png")["view"] for build in (old, new)]
@@ -309,10 +352,7 @@ def half_finished_work(old: Build, new: Build) -> str:
         old.run(*poster, "--shard=0/2", "--work", new.folder / "poster.png.work")
         new.run(*poster, "--shard=1/2")
         new.run(*poster, "--assemble")  # fails unless the release's strips are accepted
-        old.run(*poster)
-        require_same_picture(old.folder / "poster.png", new.folder / "poster.png")
-        same = (old.folder / "poster.npy").read_bytes() == (new.folder / "poster.npy").read_bytes()
-        require(same, "a resumed poster has other counts")
+        require_same_render(old, new, poster, "poster.png", "poster.npy")
     films = [["--exact", "--frames=4"], ["--frames=60", "--turn=30", "--ease=in", "--samples=4"]]
     for number, motion in enumerate(films):
         film = ["animate", "kf-1e14", "--from-zoom=1e11", "--size=32x18", "--backend=cpu", *motion]
@@ -324,7 +364,8 @@ def half_finished_work(old: Build, new: Build) -> str:
         )
         old.run(*film, "-o", frames)
         for frame in sorted((old.folder / frames).glob("*.png")):
-            require_same_picture(frame, new.folder / frames / frame.name)
+            view = picture(frame)[1]
+            require_same(old, new, frames + frame.name, [*film, "-o", frames], view)
     return f"{len(posters)} posters and {len(films)} films end as the release would have ended them"
 
 
