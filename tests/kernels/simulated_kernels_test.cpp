@@ -66,6 +66,17 @@ TEST_P(SimulatedDeepKernels, GiveTheCpusField) {
     expect_cpu_field(scene_view("kf-1e14", 17, 5), each.precision);
 }
 
+TEST_P(SimulatedDeepKernels, GiveItInManyShortPassesToo) {
+  const View view = scene_view("kf-1e14", 17, 5);
+  int launches = 0;
+  const gpu::PassOptions options{.launch_seconds = 1e-9, .after_launch = [&] { ++launches; }};
+  const Method method{Precision::perturbed, GetParam().kernel, false};
+  EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, Channels::all(), options),
+                             reference_field(view, whole(view), method.precision)),
+            "");
+  EXPECT_GT(launches, 3);
+}
+
 TEST(SimulatedDigitStepper, GivesTheCpusDigits) {
   if (!build_has_ptx()) GTEST_SKIP() << "this build has no PTX";
   expect_gpu_digits({21'000, 30'000, 160'000}, 3);
