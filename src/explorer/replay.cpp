@@ -127,12 +127,16 @@ bool Replay::fly(const Step& step) {
   const View& view = session_.navigator.view();
   if (played_ == 0) doublings_ = BigFloat(step.target.zoom, 64).log2() - BigFloat(view.zoom, 64).log2();
   const double seconds = std::clamp(played_ + (clock_.ms() - due_ms_) / 1000, 1e-9, step.amount);
-  const PixelOffset target =
-      map_pixels(step.target, view)({step.target.width / 2.0, step.target.height / 2.0});
-  const auto on_screen = [&](double at, int side) {
-    return std::clamp(at, 0.0, 1.0 * side) / window_.scale();
-  };
-  push(motion_event(on_screen(target.x, view.width), on_screen(target.y, view.height)));
+  PixelOffset target = map_pixels(step.target, view)({step.target.width / 2.0, step.target.height / 2.0});
+  // One late frame of a fast dive can lose it, and no pointer reaches beyond the window.
+  if (!(target.x >= 0 && target.x <= view.width && target.y >= 0 && target.y <= view.height)) {
+    View centred = view;
+    centred.re = step.target.re;
+    centred.im = step.target.im;
+    session_.navigator.go_to(centred);
+    target = {view.width / 2.0, view.height / 2.0};
+  }
+  push(motion_event(target.x / window_.scale(), target.y / window_.scale()));
   push(wheel_event(doublings_ * (seconds - played_) / step.amount / Gestures::doublings_per_notch));
   due_ms_ = clock_.ms();  // a steady hand has moved again at once, and waits for the next frame
   played_ = seconds;

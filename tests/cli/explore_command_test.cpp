@@ -53,6 +53,12 @@ TEST_F(Explore, FindsAMinibrotAndSettlesOnIt) {
   EXPECT_GE(report["sections"][0]["samples_iterated"], 2 * 5 * 60 * 40);
 }
 
+TEST_F(Explore, AFlightFindsAPlaceThatIsOutOfSight) {
+  const Json view = replay("key p\nfly kf-1e14 1.5\nsettle\n", "seahorse --size 60x40 --backend cpu")["view"];
+  EXPECT_NEAR(std::stod(view["re"].get<std::string>()), std::stod(scene_view("kf-1e14", 60, 40).re.text()),
+              1e-6);
+}
+
 TEST_F(Explore, TheLensAgreesWithTheLab) {
   const Json lens = replay("key d\nsettle\n")["lens"];
   const Json lab = json_of("profile mandelbrot --size 200x150 --backend cpu --no-sweeps");
