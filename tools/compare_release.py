@@ -364,8 +364,7 @@ def half_finished_work(old: Build, new: Build) -> str:
         )
         old.run(*film, "-o", frames)
         for frame in sorted((old.folder / frames).glob("*.png")):
-            view = picture(frame)[1]
-            require_same(old, new, frames + frame.name, [*film, "-o", frames], view)
+            require_same(old, new, frames + frame.name, [*film, "-o", frames], picture(frame)[1])
     return f"{len(posters)} posters and {len(films)} films end as the release would have ended them"
 
 
