@@ -64,12 +64,21 @@ TEST_F(Profile, ShowsEachVariantsSourceAndNoColumnOfDashes) {
               AllOf(HasSubstr("x = inside ? next_x : x;"), HasSubstr("tickets.draw(wanting)"),
                     Not(HasSubstr("occupancy"))));
   EXPECT_THAT(run_ok("profile mandelbrot kf-1e50 --backend cpu --size 8x8 --no-sweeps").out,
-              HasSubstr("pixel.skip(maths, level)"));
+              HasSubstr("pixel.move_by_skip(maths, level)"));
   EXPECT_THAT(run_ok("profile evenodd --backend cpu --n 64 --length 8 --html r.html").out,
               AllOf(HasSubstr("2 * lane + warp % 2"), HasSubstr("time: 16 instructions"),
                     Not(HasSubstr("occupancy"))));
   EXPECT_THAT(read_file(folder / "r.html"),
               AllOf(HasSubstr("time: 8 instructions"), HasSubstr("k &lt; length")));
+}
+
+TEST_F(Profile, HoldsDeepKernelsAgainstTheCeilingByTheirMoves) {
+  const Json report = json_of("profile mandelbrot kf-1e14 --backend cpu --size 40x30 --no-sweeps");
+  const Json row = row_of(report, "scalar");
+  const double per_second = 6000 * report["settings"]["sum_of_turns"].get<double>() / row["ms"].get<double>();
+  EXPECT_NEAR(
+      row["ceiling_pct"].get<double>() / 100 * report["machine"]["cpu_fma_per_s_one_thread"].get<double>(),
+      per_second, per_second / 100);
 }
 
 TEST(Verdict, NamesTiesAndDisturbedMeasurements) {

@@ -79,9 +79,9 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
          .correct =
              [&] { return gpu::download(field.count, patch.size(), bench.stream()) == subject.counts.count; },
          .useful_steps = counts_single_steps ? std::optional(subject.steps) : std::nullopt});
-    if (const auto ms = row[column::ms]; ms && !entry.method.shortcuts && subject.has_ceiling()) {
-      row.set(column::ceiling, 100 * 4 * subject.steps / (*ms / 1000) / ceiling);
-    }
+    const auto operations = subject.operations(entry.method);
+    if (const auto ms = row[column::ms]; ms && operations)
+      row.set(column::ceiling, 100 * *operations / (*ms / 1000) / ceiling);
   }
   bench.read_counters();
 }

@@ -83,8 +83,8 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
                                engine.run(job, lab.progress);
                              },
                              [&] { return field == subject.counts; }});
-    if (!method.shortcuts && subject.has_ceiling())
-      row.set(column::ceiling, 100 * 4 * subject.steps / (*row[column::ms] / 1000) / ceiling);
+    if (const auto operations = subject.operations(method))
+      row.set(column::ceiling, 100 * *operations / (*row[column::ms] / 1000) / ceiling);
   };
 
   cpu::CpuEngine one_thread(1);
@@ -242,9 +242,10 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
         "The model sees lanes that finish early; the counter also sees lanes that skip while others step.",
         subject.steps / static_cast<double>(subject.counts.count.size()), reference->length()));
   }
-  report.legend.emplace_back(
-      "ms: the median run. /scalar, /divergent: how many times faster. ceiling: 4 x the sum of the counts / "
-      "time, as a share of the FMA rate measured in this run.");
+  report.legend.push_back(fmt::format(
+      "ms: the median run. /scalar, /divergent: how many times faster. ceiling: {} / time, as a share of the "
+      "FMA rate measured in this run.",
+      is_perturbed(subject.precision) ? "6 x the sum of the moves" : "4 x the sum of the counts"));
   lab.explain_efficiency();
 
   Table& kernels =

@@ -23,8 +23,11 @@ struct Subject {
   std::uint64_t most_steps = 0;
 
   [[nodiscard]] const Field& work() const { return moves.width > 0 ? moves : counts; }
-  // Only a plain step has four operations.
-  [[nodiscard]] bool has_ceiling() const { return precision <= Precision::f64; }
+  // The fewest that the method's work takes, where that is known: four for a step, and six for a move.
+  [[nodiscard]] std::optional<double> operations(const Method& method) const {
+    if (is_perturbed(precision)) return runs_on_floats(precision) ? std::nullopt : std::optional(6 * steps);
+    return precision <= Precision::f64 && !method.shortcuts ? std::optional(4 * steps) : std::nullopt;
+  }
 };
 
 // Fills in lab.report.
