@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/error.h"
 #include "base/output_file.h"
 #include "base/tiling.h"
 #include "model/geometry.h"
