@@ -140,7 +140,8 @@ class Builder {
     const BlockMaker<F> maker(escape_radius_);
     const auto of_block = [&](int block) {
       const int steps = std::min(block_steps, sizes_.length - 1 - block * block_steps);
-      Linear run = maker.run_of(std::span(values).subspan((block - first_block) * block_steps, steps));
+      Linear run =
+          maker.run_of(std::span(values).subspan(std::size_t{block_steps} * (block - first_block), steps));
       const int crowded = std::max(record_.crowding[block] - log2_free_crowding, 0);
       run.by_dz.exponent += crowded;
       run.by_dc.exponent += crowded;
