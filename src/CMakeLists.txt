@@ -112,7 +112,7 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   kernels/custom/plain/loop_divergent.cuh kernels/custom/plain/loop_refilling.cuh
   kernels/branches/divergent.cu kernels/branches/partitioned.cu kernels/branches/regrouped.cu kernels/branches/select.cu
   kernels/escape/branchless.cu kernels/escape/divergent.cu kernels/escape/fast.cu kernels/escape/refill.cu
-  kernels/escape/tiled.cu kernels/escape/unrolled.cu kernels/perturb/divergent.cu kernels/perturb/fast.cu
+  kernels/escape/tiled.cu kernels/escape/unrolled.cu kernels/perturb/divergent.cu kernels/perturb/turn.cuh
   kernels/custom/forms.cuh src/simt/runtime/simulator_calls.h src/simt/runtime/stand_in.cpp)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 

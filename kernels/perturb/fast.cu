@@ -5,30 +5,19 @@
 // Wins: most moves are steps, and they run without a search or a branch between them.
 // Loses: a lane that skips waits for the others' eight steps, so a view that is nearly all skips gains
 // nothing.
+#include "kernels/perturb/turn.cuh"
 #include "kernels/perturb/work.cuh"
 
 namespace warpbrot::kernels {
 
 template <typename W>
 __global__ void deep_fast(const W work) {
-  // A step in floatexp costs so much more than its test that a second try would not pay.
-  constexpr bool tries_blocks = std::is_same_v<typename W::Maths::Number, Complex<double>>;
   typename W::Pixel pixel;
   const bool has_pixel = work.take(pixel);
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
-  const auto& maths = work.maths;
-  while (probe.stays(work.goes_on(pixel))) {
-    int end = pixel.m + block_steps;
-    if (const int level = pixel.bla_level(maths); level >= 0) {
-      end = pixel.move_by_skip(maths, level);
-    } else if (!tries_blocks || !pixel.move_by_whole_block(maths)) {
-      end = pixel.move_within_block(maths);
-    }
-    pixel.arrive(maths, end);                              // where the warp is together again
-    if (pixel.running && pixel.m == 0) pixel.step(maths);  // blocks start at index 1
-  }
+  while (probe.stays(work.goes_on(pixel))) take_turn(work.maths, pixel);
   work.hand_in(pixel);
 }
 

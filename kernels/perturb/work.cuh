@@ -2,6 +2,7 @@
 // is a step or a skip.
 #pragma once
 
+#include "fractal/deep_pixel.h"
 #include "kernels/common/probe.cuh"
 #include "kernels/escape/pass.h"
 

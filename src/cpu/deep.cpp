@@ -13,7 +13,7 @@
 #include "base/tiling.h"
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
-#include "fractal/perturbation.h"
+#include "fractal/deep_pixel.h"
 #include "model/table_source.h"
 
 #undef HWY_TARGET_INCLUDE

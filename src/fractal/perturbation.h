@@ -78,7 +78,7 @@ class Perturbation {
   }
 
   [[nodiscard]] WARPBROT_SHARED static State start() { return {normalised(N{}), normalised(Tracked{})}; }
-  [[nodiscard]] WARPBROT_SHARED N reference(int m) const {
+  [[nodiscard]] WARPBROT_SHARED const N& reference(int m) const {
     // Which lets a GPU read a pair of doubles with one instruction.
     return static_cast<const N*>(__builtin_assume_aligned(orbit_, 16))[m];
   }
@@ -208,121 +208,6 @@ class Perturbation {
   Complex<Rough<T>> interior_scale_;
   Rough<T> interior_margin_;
   bool shortcuts_;
-};
-
-// A pixel that goes its own way, for the kernels that give each a thread.
-template <typename Maths>
-struct DeepPixel {
-  using N = typename Maths::Number;
-
-  typename Maths::State offset = Maths::start();
-  RebaseState<N> rebase{};
-  int m = 0;
-  unsigned moves = 0;
-  // Derived from the above by resume().
-  N dc;
-  N reference;
-  N z;
-  int key;
-  int dc_key;
-  int last_m;
-  bool running;
-
-  WARPBROT_SHARED void resume(const Maths& maths, N point) {
-    dc = point;
-    dc_key = size_key(dc);
-    running = true;
-    last_m = maths.last_index(rebase);
-    look_up(maths);
-  }
-
-  WARPBROT_SHARED void begin(const Maths& maths, int column, int row) {
-    resume(maths, maths.point(column, row));
-    running = !maths.is_proved_interior(column, row);
-    if (!running) rebase.steps = maths.points.limit;
-  }
-
-  WARPBROT_SHARED void step(const Maths& maths) {
-    offset = maths.stepped(offset, dc, reference, z);
-    arrive(maths, m + 1);
-  }
-
-  // The level of the skip to take, or -1.
-  [[nodiscard]] WARPBROT_SHARED int bla_level(const Maths& maths) const {
-    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, dc_key, last_m) : -1;
-  }
-
-  WARPBROT_SHARED void take_move(const Maths& maths) {
-    const int level = bla_level(maths);
-    level >= 0 ? arrive(maths, move_by_skip(maths, level)) : step(maths);
-  }
-
-  // The three below change only the offset. arrive() must follow, with the index that was reached.
-  WARPBROT_SHARED int move_by_skip(const Maths& maths, int level) {
-    offset = maths.skipped(offset, dc, maths.blas_at(m).bla[level]);
-    return maths.end_of_bla(m, level);
-  }
-
-  // With no branch between the steps. Does nothing, and returns false, if one before the last needs
-  // attention.
-  WARPBROT_SHARED bool move_by_whole_block(const Maths& maths) {
-    if (!Maths::has_blas(m) || m + block_steps > last_m) return false;
-    auto at = offset;
-    N value = reference;
-    N sum = z;
-    int room = 0;
-    WARPBROT_UNROLLED
-    for (int i = 1; i < block_steps; ++i) {
-      at = maths.stepped(at, dc, value, sum);
-      value = maths.reference(m + i);
-      sum = value + at.dz;
-      room = smaller(room, finite_size_key(sum) - finite_size_key(at.dz));
-    }
-    // An orbit that has escaped only grows, so that is tested once.
-    if (Maths::has_cancelled(room, 0) || maths.may_have_escaped(size_key(sum))) return false;
-    offset = maths.stepped(at, dc, value, sum);
-    moves += block_steps - 1;
-    return true;
-  }
-
-  // Steps to the end of the block, or until one needs attention.
-  WARPBROT_SHARED int move_within_block(const Maths& maths) {
-    const int steps = smaller(block_steps - ((m - 1) & (block_steps - 1)), last_m - m);
-    // The orbit is read two steps ahead, to hide the wait; it is padded for that.
-    N values[block_steps + 2] = {reference, maths.reference(m + 1), maths.reference(m + 2)};
-    N sum = z;
-    int taken = 1;
-    WARPBROT_UNROLLED
-    for (int i = 1; i <= block_steps; taken = ++i) {
-      if (i + 2 < block_steps) values[i + 2] = maths.reference(m + i + 2);
-      offset = maths.stepped(offset, dc, values[i - 1], sum);
-      if (i == block_steps) break;
-      sum = values[i] + offset.dz;
-      if (maths.needs_attention(finite_size_key(sum), finite_size_key(offset.dz), i, steps)) break;
-    }
-    moves += taken - 1;
-    return m + taken;
-  }
-
-  WARPBROT_SHARED void arrive(const Maths& maths, int index) {
-    m = index;
-    ++moves;
-    look_up(maths);
-    if (!maths.needs_attention(size_key(z), key, m, last_m)) return;
-    const Fate fate = maths.attend(offset.dz, z, m, rebase);
-    running = fate != Fate::finished;
-    if (fate != Fate::rebased) return;
-    m = 0;
-    last_m = maths.last_index(rebase);
-    look_up(maths);
-  }
-
- private:
-  WARPBROT_SHARED void look_up(const Maths& maths) {
-    reference = maths.reference(m);
-    z = reference + offset.dz;
-    key = size_key(offset.dz);
-  }
 };
 
 }  // namespace warpbrot

@@ -75,6 +75,15 @@ WARPBROT_SHARED Complex<double> normalised(Complex<double> a) {
   return a;
 }
 
+template <typename T>
+WARPBROT_SHARED Complex<T> unscaled(FloatExp<T> a) {
+  return {a.re * scale_for<T>(a.exponent), a.im * scale_for<T>(a.exponent)};
+}
+
+WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
+  return a;
+}
+
 // Sums and products are not normalised.
 template <typename T>
 WARPBROT_SHARED FloatExp<T> operator+(FloatExp<T> a, FloatExp<T> b) {
@@ -89,10 +98,13 @@ WARPBROT_SHARED FloatExp<T> operator*(FloatExp<T> a, FloatExp<T> b) {
   return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re), a.exponent + b.exponent};
 }
 
-// a b + c, normalised.
+// a b + c, normalised. It rounds as plain numbers do.
 template <typename T>
 WARPBROT_SHARED FloatExp<T> times_plus(FloatExp<T> a, FloatExp<T> b, FloatExp<T> c) {
-  return normalised(a * b + c);
+  const int exponent = larger(a.exponent + b.exponent, c.exponent);
+  const Complex<T> sum = times_plus(unscaled(FloatExp<T>{a.re, a.im, a.exponent + b.exponent - exponent}),
+                                    {b.re, b.im}, unscaled(FloatExp<T>{c.re, c.im, c.exponent - exponent}));
+  return normalised(FloatExp<T>{sum.re, sum.im, exponent});
 }
 
 template <typename T>
@@ -108,15 +120,6 @@ WARPBROT_SHARED FloatExp<T> doubled(FloatExp<T> a) {
 template <typename T>
 WARPBROT_SHARED FloatExp<Rough<T>> rough(FloatExp<T> a) {
   return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im), a.exponent};
-}
-
-template <typename T>
-WARPBROT_SHARED Complex<T> unscaled(FloatExp<T> a) {
-  return {a.re * scale_for<T>(a.exponent), a.im * scale_for<T>(a.exponent)};
-}
-
-WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
-  return a;
 }
 
 template <typename T>

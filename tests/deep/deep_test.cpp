@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "deep/minibrot.h"
+#include "fractal/deep_pixel.h"
 #include "render/pipeline.h"
 #include "render/precision_choice.h"
 #include "render/verify.h"
@@ -253,18 +254,58 @@ INSTANTIATE_FOR_EACH_BACKEND(Deep);
 #if WARPBROT_HAS_CUDA
 TEST(GpuDeep, ShortPassesGiveTheSameField) {
   REQUIRE_GPU();
-  const View view = scene_view("kf-1e14", 33, 21);
   for (const Precision precision : deep_precisions) {
-    for (const Kernel kernel : {Kernel::divergent, Kernel::fast}) {
-      int launches = 0;
-      const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Channels::all(),
-                                            {nullptr, 1e-9, [&] { ++launches; }});
-      EXPECT_EQ(first_difference(field, reference_field(view, whole(view), precision)), "");
-      EXPECT_GT(launches, 3);
+    for (const View& view : {scene_view("kf-1e14", 33, 21), scene_view("spiral", 33, 21, 3000)}) {
+      for (const Kernel kernel : {Kernel::divergent, Kernel::fast}) {
+        int launches = 0;
+        const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Channels::all(),
+                                              {nullptr, 1e-9, [&] { ++launches; }});
+        EXPECT_EQ(first_difference(field, reference_field(view, whole(view), precision)), "");
+        EXPECT_GT(launches, 3);
+      }
     }
   }
 }
 #endif
+
+// Follows some pixels step by step, and offers each block to take_whole_block() too.
+template <typename N>
+void expect_blocks_to_equal_steps(const View& view, Precision precision) {
+  Progress progress;
+  const Grid grid = GridMaker(view, precision, progress).grid(view);
+  using Maths = Perturbation<N, Mandelbrot, Derivative>;
+  const Maths maths(grid, whole(view), grid.tables->on_host<N>(progress), false);
+  int offered = 0;
+  int taken = 0;
+  for (int i = 0; i < view.width * view.height; ++i) {
+    DeepPixel<Maths> pixel;
+    pixel.begin(maths, i % view.width, i / view.width);
+    while (pixel.running) {
+      DeepPixel<Maths> at_once = pixel;
+      const bool is_offered = Maths::has_blas(pixel.m) && pixel.bla_level(maths) < 0;
+      offered += is_offered ? 1 : 0;
+      if (!is_offered || !at_once.move_by_whole_block(maths)) {
+        pixel.take_move(maths);
+        continue;
+      }
+      ++taken;
+      at_once.arrive(maths, at_once.m + block_steps);
+      for (int step = 0; step < block_steps; ++step) pixel.step(maths);
+      ASSERT_TRUE(at_once.m == pixel.m && identical(at_once.offset.dz, pixel.offset.dz) &&
+                  identical(at_once.offset.state, pixel.offset.state))
+          << describe(view) << " at " << pixel.m;
+    }
+  }
+  EXPECT_GT(taken, offered * 0.7) << describe(view);
+}
+
+TEST(WholeBlock, IsItsSingleStepsToTheLastBit) {
+  expect_blocks_to_equal_steps<Complex<double>>(scene_view("kf-1e50", 9, 7), Precision::perturbed);
+  for (const char* scene : {"kf-1e14", "kf-1e50", "kf-4e533", "spiral"}) {
+    expect_blocks_to_equal_steps<FloatExp<double>>(scene_view(scene, 15, 11), Precision::perturbed_floatexp);
+    expect_blocks_to_equal_steps<FloatExp<FloatPair>>(scene_view(scene, 15, 11), Precision::perturbed_f32x2);
+  }
+}
 
 TEST(Minibrot, HasTheKnownPeriodNucleusAndSize) {
   Progress progress;
