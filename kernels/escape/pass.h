@@ -42,12 +42,14 @@ struct DeepSurvivor {
 struct PassCounters {
   unsigned survivors;
   unsigned tickets;
+  unsigned steppers;  // survivors of a perturbed view that gained little from skips in this pass
 };
 
 // For a perturbed view's survivors. All of it is in device memory.
 struct Ordering {
-  // Blocks of the reference that are this far apart share a bucket.
-  static constexpr unsigned bucket_count = 1 << 16;
+  // A bucket takes the pixels that are within so many steps of one index. Past the last, they wrap round.
+  static constexpr unsigned bucket_steps = 512;
+  static constexpr unsigned bucket_count = 1 << 14;
 
   std::uint16_t* buckets = nullptr;  // for each survivor, from the pass
   unsigned* bucket_sizes = nullptr;  // and one more; all zero before launch_ordering()
@@ -96,6 +98,7 @@ cudaError_t launch_fast(const Pass& pass);
 // For perturbed views, where `steps` bounds the moves.
 cudaError_t launch_deep_divergent(const Pass& pass);
 cudaError_t launch_deep_fast(const Pass& pass);
+cudaError_t launch_deep_lockstep(const Pass& pass);  // of a queue
 cudaError_t launch_ordering(const Ordering& work, unsigned survivors, cudaStream_t stream);
 
 }  // namespace warpbrot::kernels

@@ -1,7 +1,7 @@
-// Puts a pass's survivors in the order of their index into the reference, by a counting sort.
+// Brings together the survivors of a pass that are near each other on the reference, by a counting sort.
 //
 // Wins: after pixels have skipped and rebased each in its own way, 32 lanes read 32 lines of the orbit, and a
-// step waits for memory. In order, a warp reads one or two, and the warps behind it find them in the cache.
+// step waits for memory. In order, a warp reads a few, and the warps beside it find them in the cache.
 // Loses: neighbours in the picture, which tend to skip together, are torn apart; and an orbit that fits in
 // the cache gains nothing.
 #include "kernels/common/threads.cuh"

@@ -18,6 +18,11 @@ class DeepWork {
     int column;
     int row;
     unsigned first_move;
+    unsigned first_step;
+
+    [[nodiscard]] __device__ unsigned steps() const {
+      return static_cast<unsigned>(this->rebase.steps) + this->m;
+    }
   };
 
   Maths maths;
@@ -56,6 +61,7 @@ class DeepWork {
       pixel.begin(maths, pixel.column, pixel.row);
     }
     pixel.first_move = pixel.moves;
+    pixel.first_step = pixel.steps();
     return true;
   }
 
@@ -66,7 +72,10 @@ class DeepWork {
   __device__ void hand_in(const Pixel& pixel) const {
     if (pixel.running) {
       const unsigned place = atomicAdd(&counters_->survivors, 1);
-      buckets_[place] = static_cast<std::uint16_t>(pixel.m / block_steps);
+      if (pixel.steps() - pixel.first_step < 2 * (pixel.moves - pixel.first_move))
+        atomicAdd(&counters_->steppers, 1);
+      buckets_[place] = static_cast<std::uint16_t>(divide_up<unsigned>(pixel.m - 1, Ordering::bucket_steps) %
+                                                   Ordering::bucket_count);
       next_queue_[place] = {pixel.offset,
                             pixel.rebase,
                             pixel.m,

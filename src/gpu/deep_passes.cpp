@@ -13,24 +13,26 @@ void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget,
   order_.reserve(pass.patch.size());
   bucket_sizes_.reserve(kernels::Ordering::bucket_count + 1);
   pass.ordering = {buckets_.data(), bucket_sizes_.data(), order_.data()};
+  const bool is_fast = pass.method.kernel == Kernel::fast;
+  auto* launch = is_fast ? kernels::launch_deep_fast : kernels::launch_deep_divergent;
   BatchProgress batch(progress, pass.patch.size(), 1);
   for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
     pass.steps = budget.steps_for(pass.most_pixels);
-    pass.is_ordered = number > 0 && pass.method.kernel == Kernel::fast;
+    pass.is_ordered = number > 0 && is_fast;
     if (pass.is_ordered) {
       fill_bytes(bucket_sizes_.data(), bucket_sizes_.size(), 0, stream_);
       check(kernels::launch_ordering(pass.ordering, pass.most_pixels, stream_.get()), "launching a kernel");
     }
     pass.counters = zeroed_counters(number);
-    check(pass.method.kernel == Kernel::fast ? kernels::launch_deep_fast(pass)
-                                             : kernels::launch_deep_divergent(pass),
-          "launching a kernel");
+    check(launch(pass), "launching a kernel");
     if (options.after_launch) options.after_launch();
     pass.queue_length = &pass.counters->survivors;
     pass.queue = std::exchange(pass.next_queue, queues_[number % 2].data());
-    copy(pass.queue_length, survivors_.data(), 1, stream_);
+    copy(pass.counters, counted_.data(), 1, stream_);
     stream_.wait();
-    pass.most_pixels = *survivors_.data();
+    pass.most_pixels = counted_.data()->survivors;
+    const bool most_step = counted_.data()->steppers > pass.most_pixels / 2;
+    if (is_fast) launch = most_step ? kernels::launch_deep_lockstep : kernels::launch_deep_fast;
     batch.update(pass.most_pixels, 0);
   }
 }

@@ -43,7 +43,7 @@ std::size_t survivor_bytes(Precision precision, Channels channels) {
 }  // namespace
 
 PassRunner::PassRunner(Device device, const Stream& stream)
-    : device_(std::move(device)), stream_(stream), counters_(2 * counters_per_bank), survivors_(1) {}
+    : device_(std::move(device)), stream_(stream), counters_(2 * counters_per_bank), counted_(1) {}
 
 void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                          Progress& progress, const PassOptions& options) {
@@ -100,10 +100,10 @@ void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Prog
     // Short passes are queued back to back. Only before a long one is it worth waiting to learn how
     // many pixels are left, and that is also when to report progress and notice a cancellation.
     if (number > 0 && queued_share + budget.share(pass.most_pixels, wanted) > 1) {
-      copy(pass.queue_length, survivors_.data(), 1, stream_);
+      copy(pass.counters, counted_.data(), 1, stream_);
       stream_.wait();
       queued_share = 0;
-      pass.most_pixels = *survivors_.data();
+      pass.most_pixels = counted_.data()->survivors;
       if (pass.most_pixels == 0) break;
       batch.update(pass.most_pixels, pass.steps_done);
     }

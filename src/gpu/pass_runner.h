@@ -42,7 +42,7 @@ class PassRunner {
   const Stream& stream_;
   std::array<DeviceBuffer<std::byte>, 2> queues_;
   DeviceBuffer<kernels::PassCounters> counters_;
-  PinnedBuffer<unsigned> survivors_;
+  PinnedBuffer<kernels::PassCounters> counted_;
   DeviceTables tables_;
   DeviceBuffer<std::uint16_t> buckets_;
   DeviceBuffer<unsigned> bucket_sizes_;

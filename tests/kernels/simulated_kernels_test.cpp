@@ -67,14 +67,19 @@ TEST_P(SimulatedDeepKernels, GiveTheCpusField) {
 }
 
 TEST_P(SimulatedDeepKernels, GiveItInManyShortPassesToo) {
-  const View view = scene_view("kf-1e14", 17, 5);
-  int launches = 0;
-  const gpu::PassOptions options{.launch_seconds = 1e-9, .after_launch = [&] { ++launches; }};
-  const Method method{Precision::perturbed, GetParam().kernel, false};
-  EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, Channels::all(), options),
-                             reference_field(view, whole(view), method.precision)),
-            "");
-  EXPECT_GT(launches, 3);
+  // The first place is mostly skipped, and the second mostly stepped.
+  for (const View& view : {scene_view("kf-1e50", 7, 5), scene_view("spiral", 17, 5, 3000)}) {
+    for (const PrecisionInfo& each : std::span(precisions).subspan(direct_precisions().size())) {
+      int launches = 0;
+      const gpu::PassOptions options{.launch_seconds = 1e-9, .after_launch = [&] { ++launches; }};
+      const Method method{each.precision, GetParam().kernel, false};
+      EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, Channels::all(), options),
+                                 reference_field(view, whole(view), method.precision)),
+                "")
+          << each.name;
+      EXPECT_GT(launches, 3);
+    }
+  }
 }
 
 TEST(SimulatedDigitStepper, GivesTheCpusDigits) {
