@@ -58,6 +58,40 @@ class BlockOfSteps {
   int m_;
 };
 
+// A vector of pixels in plain doubles.
+template <typename F, typename Tracker>
+struct SomePixels {
+  using Z = Complex<Simd<double>>;
+
+  Z dz;
+  typename Tracker::template State<Z> tracked;
+  Vector<double> room = splat(1.0);
+
+  template <typename Lanes>
+  SomePixels(const Lanes& from, int at)
+      : dz(load_lanes(from.dz, at)), tracked(load_lanes(from.tracked, at)) {}
+
+  static Z splat_complex(Complex<double> a) { return {{splat(a.re)}, {splat(a.im)}}; }
+
+  // Negated. With room for the corners of a square, and above where squares underflow.
+  static double floor_at(Complex<double> value) {
+    return -std::max(squared_length(value) * 0x1p-10, 0x1p-1000);
+  }
+
+  // Returns z, and notes how far above the floor it is.
+  Z look(Complex<double> value, double floor) {
+    const Z z = splat_complex(value) + dz;
+    room = hn::Min(room, fused(z.re, z.re, fused(z.im, z.im, {splat(floor)})).lanes);
+    return z;
+  }
+
+  void step(Complex<double> value, double floor, const Z& dc, const Z& pixel) {
+    const Z z = look(value, floor);
+    dz = F::perturbed_step(splat_complex(value), z, dz, dc);
+    tracked = Tracker::template stepped<F>(tracked, z, pixel);
+  }
+};
+
 template <typename F, typename Tracker>
 class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
  public:
@@ -66,8 +100,7 @@ class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
   BlockOfSteps(const Maths& maths, int m) : pixel_(maths.pixel()) {
     for (int step = 0; step < block_steps; ++step) {
       values_[step] = maths.reference(m + step);
-      // With room for the corners of a square, and above where squares underflow.
-      floors_[step] = -std::max(squared_length(values_[step]) * 0x1p-10, 0x1p-1000);
+      floors_[step] = Some::floor_at(values_[step]);
     }
   }
 
@@ -78,36 +111,20 @@ class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
   }
 
  private:
-  using Z = Complex<Simd<double>>;
-
-  struct Some {
-    Z dz;
-    typename Tracker::template State<Z> tracked;
-    Vector<double> room;
-  };
-
-  static Z splat_complex(Complex<double> a) { return {{splat(a.re)}, {splat(a.im)}}; }
+  using Some = SomePixels<F, Tracker>;
 
   template <typename Lanes>
   HWY_FLATTEN void take_two(const Lanes& from, int first, int at, GroupAfterSteps<Maths>& after) const {
     const int next = at + lanes<double>;
-    Some a{load_lanes(from.dz, first + at), load_lanes(from.tracked, first + at), splat(1.0)};
-    Some b{load_lanes(from.dz, first + next), load_lanes(from.tracked, first + next), splat(1.0)};
+    Some a(from, first + at);
+    Some b(from, first + next);
 #pragma GCC unroll 1
     for (int step = 0; step < block_steps; ++step) {
-      advance(a, load_lanes(from.dc, first + at), step);
-      advance(b, load_lanes(from.dc, first + next), step);
+      a.step(values_[step], floors_[step], load_lanes(from.dc, first + at), Some::splat_complex(pixel_));
+      b.step(values_[step], floors_[step], load_lanes(from.dc, first + next), Some::splat_complex(pixel_));
     }
     keep(a, after, at);
     keep(b, after, next);
-  }
-
-  void advance(Some& some, const Z& dc, int step) const {
-    const Z reference = splat_complex(values_[step]);
-    const Z z = reference + some.dz;
-    some.room = hn::Min(some.room, fused(z.re, z.re, fused(z.im, z.im, {splat(floors_[step])})).lanes);
-    some.dz = F::perturbed_step(reference, z, some.dz, dc);
-    some.tracked = Tracker::template stepped<F>(some.tracked, z, splat_complex(pixel_));
   }
 
   static void keep(const Some& some, GroupAfterSteps<Maths>& after, int at) {
@@ -117,7 +134,7 @@ class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
   }
 
   std::array<Complex<double>, block_steps> values_{};
-  std::array<double, block_steps> floors_{};  // negated
+  std::array<double, block_steps> floors_{};
   Complex<double> pixel_;
 };
 

@@ -3,7 +3,8 @@
 // `scalar` takes one pixel at a time. `simd` moves a packet of neighbours along the reference together: it
 // serves the lowest index that any of them is at, so every load from the tables is one value for all lanes,
 // never a gather. A pixel that skips ahead waits there, and one that starts again waits until all have
-// reached the end. Between the indices at which skips start, it steps a block at a time in registers.
+// reached the end. Between the indices at which skips start, it steps a block at a time in registers, or a
+// run of blocks where long skips are rare.
 //
 // Wins: while neighbours take the same moves, which is most of the time. Loses: where each takes its own.
 #include <algorithm>
@@ -21,12 +22,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/block_of_steps-inl.h"
+#include "cpu/run_of_blocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
 
-constexpr unsigned moves_between_checks = 1 << 12;
+constexpr unsigned moves_between_checks = 1 << 10;
 
 template <typename Maths>
 void one_at_a_time(const Chunk& chunk) {
@@ -87,6 +88,9 @@ class Packet {
   using N = typename Maths::Number;
   using State = typename Maths::State;
   static constexpr int gone = INT_MAX;
+  // In floatexp, the arithmetic outweighs the tests.
+  static constexpr bool takes_runs = std::is_same_v<N, Complex<double>>;
+  static constexpr int calm_for_a_run = 16;
 
   struct Lanes {
     Column<N, capacity> dz, dc;
@@ -134,11 +138,18 @@ class Packet {
 
   void follow_reference(Lanes& lanes, Lanes& next) {
     std::fill_n(lanes.m.data(), lanes.size, 0);
-    std::fill(lanes.m.data() + lanes.size, lanes.m.data() + lanes.padded(), gone);
+    std::fill(lanes.m.data() + lanes.size, lanes.m.data() + capacity, gone);
     int live = lanes.size;
+    int calm = 0;  // it grows with each block, and falls with each long skip
     for (int m = 0; m != gone;) {
       if (++positions_ % moves_between_checks == 0) chunk_.progress.throw_if_cancelled();
-      const bool some_step = !Maths::has_blas(m) || take_skips(lanes, m, next, live);
+      if (takes_runs && Maths::has_blas(m) && calm >= calm_for_a_run) {
+        take_run(lanes, m);
+        calm += (lowest_index(lanes) - m) / block_steps;
+        m = lowest_index(lanes);
+      }
+      calm = std::min(calm + 1, 4 * calm_for_a_run);
+      const bool some_step = !Maths::has_blas(m) || take_skips(lanes, m, next, live, calm);
       if (some_step && Maths::has_blas(m) && m + block_steps < maths_.length()) {
         if (step_block(lanes, m)) live -= step_singly(lanes, next);
       } else if (some_step && step(lanes, m)) {
@@ -150,13 +161,18 @@ class Packet {
     }
   }
 
+  HWY_NOINLINE void take_run(Lanes& lanes, int m) const {
+    if constexpr (takes_runs) RunOfBlocks<Maths>(maths_, m).take(lanes);
+  }
+
   // Returns whether any lane is left at m.
-  bool take_skips(Lanes& lanes, int m, Lanes& next, int& live) {
+  bool take_skips(Lanes& lanes, int m, Lanes& next, int& live, int& calm) {
     const auto blas = maths_.blas_at(m);
     int least = least_key(lanes, m);
     for (int level = blas.top_level; level >= 0 && least < maths_.radii_of(blas, 0).dz; --level) {
       const BlaRadii radii = maths_.radii_of(blas, level);
       if (least >= radii.dz) continue;
+      if (level > 0) calm = std::max(calm - calm_for_a_run, 0);
       const int end = maths_.end_of_bla(m, level);
       if (skip(lanes, m, end, blas.bla[level], radii)) live -= attend(lanes, end, next);
       least = least_key(lanes, m);

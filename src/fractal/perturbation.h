@@ -84,6 +84,7 @@ class Perturbation {
   }
 
   [[nodiscard]] WARPBROT_SHARED int length() const { return length_; }
+  [[nodiscard]] WARPBROT_SHARED int escape_key() const { return escape_key_; }
   [[nodiscard]] WARPBROT_SHARED RoughOf<N> pixel() const { return pixel_; }
 
   // The index at which the pixel must stop: the reference's end, or the limit.

@@ -195,6 +195,26 @@ TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
   }
 }
 
+TEST_P(Deep, DensePlacesTakeTheScalarKernelsMoves) {
+  View view = scene_view("home", 19, 5, 40'001);
+  view.re = Decimal("-1.40115518909205060052382685");  // the Feigenbaum point
+  view.zoom = Decimal("1e8");
+  Method how = method(Precision::perturbed);
+  for (const bool counts_moves : {false, true}) {
+    how.counts_moves = counts_moves;
+    Method scalar = how;
+    scalar.kernel = Kernel::scalar;
+    const Channels channels = counts_moves ? Channels() : Channels::all();
+    const Field expected = iterate(shared_engine(Backend::cpu), view, whole(view), scalar, channels);
+    for (const std::int64_t target :
+         GetParam() == Backend::cpu ? simd_targets() : std::vector<std::int64_t>{0}) {
+      const ScopedSimdTarget scoped(target);
+      EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), how, channels), expected), "")
+          << target;
+    }
+  }
+}
+
 TEST_P(Deep, ShadesAsTheDirectKernelsDo) {
   const View view = scene_view("spiral", 40, 30);
   const Field direct = iterate(engine(), view, whole(view), method(), Channels::all());
