@@ -157,17 +157,13 @@ def add(results: Results) -> str:
     return table(["Row", "ms", "GB/s"], rows, caption) + "\n" + verdict("add")(results)
 
 
-def further_frames(results: Results) -> str:
-    rows = []
-    for scene in "kf-1e14 kf-1e50 kf-5e113 kf-5e227 kf-4e533 kf-1e1086".split():
-        report = results.report(f"{scene}-again")
-        ms = report["ms"]
-        frame = (ms["iterate"] + ms["colour"]) / report["samples"] + ms["download"]
-        rows.append([scene, report["precision"], str(report["reference_steps"]), figures(frame)])
-    caption = (
-        f"Iterating with distance estimates, colouring and downloading 1000x1000, on an {report['device']}."
-    )
-    return table(["Scene", "Precision", "Reference, steps", "A further frame, ms"], rows, caption)
+def deep_kernels(results: Results) -> str:
+    rows = [
+        [name, figures(row["ms"]), percent(row["ceiling_pct"]), percent(row["useful_pct"])]
+        for name, row in results.rows("deep", "kernels").items()
+    ]
+    caption = f"`profile mandelbrot` of dense-1e16: 400x400, limit 100000. {results.machine('deep')}"
+    return table(["Kernel", "ms", "Ceiling", "Useful"], rows, caption)
 
 
 TABLES: dict[str, Callable[[Results], str]] = {
@@ -180,8 +176,7 @@ TABLES: dict[str, Callable[[Results], str]] = {
     "evenodd-verdict": verdict("evenodd"),
     "examples": examples,
     "add": add,
-    "deep-kernels": experiment("deep", "kernels"),
-    "further-frames": further_frames,
+    "deep-kernels": deep_kernels,
     "transfer": verdict("transfer"),
 }
 
