@@ -22,7 +22,7 @@ struct State {
   XpfCommand perturbation{"perturbation", 0, {{"0", 0}, {"0", 0}}};
   XpfCommand view{"view", 0, {{"-0.75", 0}, {"0", 0}, {"2.5", 0}, {"2.5", 0}}};
   XpfCommand angle{"angle", 0, {{"0", 0}}};
-  XpfCommand maxiter{"maxiter", 0, {{"1000", 0}}};
+  XpfCommand maxiter{"maxiter", 0, {{"170", 0}}};  // what (initstate) sets, though a new window has 1000
 
   XpfCommand* find(std::string_view name) {
     for (XpfCommand* command : {&formula, &julia, &plane, &perturbation, &view, &angle, &maxiter}) {

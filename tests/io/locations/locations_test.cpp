@@ -124,7 +124,7 @@ TEST(Locations, TakeTheirProgramsDefaults) {
               (View{Decimal("0"), Decimal("0"), Decimal("1"), 1024, 576, 0, false, 1024, 625}));
   const Place home = place_in("(julia #t)(initstate)");
   EXPECT_TRUE(home.recipe.view ==
-              (View{Decimal("-0.75"), Decimal("0"), Decimal("1.6"), 1000, 1000, 0, true}));
+              (View{Decimal("-0.75"), Decimal("0"), Decimal("1.6"), 1000, 1000, 0, true, 170}));
   EXPECT_THAT(home.notes, ElementsAre(HasSubstr("no location")));
   EXPECT_THAT(place_in("program = 'fraktaler-3'").notes, ElementsAre(HasSubstr("no location")));
   // These two are weights in the escape test, not coordinates.
