@@ -69,6 +69,15 @@ void check_ratio(const KfSettings& settings, std::vector<std::string>& notes) {
                                             ratio)));
 }
 
+std::optional<double> escape_radius_in(const KfSettings& settings) {
+  // The older key chose the radius along with the smoothing.
+  const double preset = number(settings, "BailoutRadiusPreset", number(settings, "SmoothMethod", -1));
+  if (preset == -1) return std::nullopt;
+  if (preset == custom_radius_preset && settings.has("BailoutRadiusPreset"))
+    return value_of(settings, "BailoutRadiusCustom", parse_escape_radius);
+  return preset == 1 || preset == 2 ? 2 : 10000;  // preset 2 is the least radius for the power
+}
+
 void read_orientation(const KfSettings& settings, Place& place) {
   View& view = place.recipe.view;
   view.flip = !is_on(settings, "ImagPointsUp");
@@ -117,11 +126,7 @@ Place read_kfr(std::string_view text) {
     place.notes.push_back(fmt::format("the file has no 'Iterations:', so its limit is {}", view.iterations));
   view.width = value_of(settings, "ImageWidth", side).value_or(view.width);
   view.height = value_of(settings, "ImageHeight", side).value_or(view.height);
-  // The other presets are part of its colouring.
-  if (number(settings, "BailoutRadiusPreset", 0) == custom_radius_preset) {
-    view.escape_radius =
-        value_of(settings, "BailoutRadiusCustom", parse_escape_radius).value_or(view.escape_radius);
-  }
+  view.escape_radius = escape_radius_in(settings).value_or(view.escape_radius);
   read_orientation(settings, place);
   note_colours(settings, place.notes);
   return place;

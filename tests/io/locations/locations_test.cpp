@@ -131,6 +131,18 @@ TEST(Locations, TakeTheirProgramsDefaults) {
   EXPECT_TRUE(view_in(kfr + "real: 1\nimag: 1") == view_in(kfr));
 }
 
+TEST(Locations, OfKallesFraktalerHaveItsEscapeRadius) {
+  for (const auto& [keys, radius] : std::initializer_list<std::pair<std::string, double>>{
+           {"", 256},
+           {"BailoutRadiusPreset: 0", 10000},
+           {"BailoutRadiusPreset: 1", 2},
+           {"BailoutRadiusPreset: 2", 2},
+           {"SmoothMethod: 0", 10000},
+           {"SmoothMethod: 1", 2},
+           {"SmoothMethod: 1\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 7", 7}})
+    EXPECT_EQ(view_in(kfr + keys).escape_radius, radius) << keys;
+}
+
 TEST(Locations, NoteWhatTheyDoNotFollow) {
   for (const std::string& text : {kfr, f3, xpf}) EXPECT_THAT(place_in(text).notes, IsEmpty());
   for (const auto& [text, note] : std::initializer_list<std::pair<std::string, std::string>>{
