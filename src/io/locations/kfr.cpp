@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "base/lines.h"
+#include "base/text.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kf_settings.h"
 
@@ -37,16 +39,40 @@ bool is_on(const KfSettings& settings, std::string_view key) {
   return value_of(settings, key, parse).value_or(false);
 }
 
+// Whether every stanza is z^2 + c. A formula is LOOP_START/STANZA/..., and a stanza REPEATS|LINE|...; the
+// first releases had neither number. A line is two operators and how to join them, and an operator is abs x,
+// abs y, negate x, negate y, the power and a complex factor.
+bool is_plain_hybrid(const KfSettings::Entry* formula) {
+  if (formula == nullptr) return false;
+  const auto without_number = [](auto parts) {
+    if (!parts.empty() && parts.front().find(',') == std::string_view::npos) parts.erase(parts.begin());
+    return parts;
+  };
+  const auto is_square = [&](std::string_view stanza) {
+    const auto lines = without_number(split(stanza, '|'));
+    if (lines.size() != 1) return false;
+    const auto parts = split(lines.front(), ';');
+    return parts.size() == 3 && (parts[0] == "0,0,0,0,2,1,0" || parts[0] == "0,0,1,1,2,1,0") &&
+           parts[1].ends_with(",0,0") && (parts[2] == "0" || parts[2] == "1");
+  };
+  const std::string text = replaced(formula->value, " ", "");
+  const auto stanzas = without_number(split(text, '/'));
+  return !stanzas.empty() && std::ranges::all_of(stanzas, is_square);
+}
+
 void require_mandelbrot(const KfSettings& settings) {
   const auto line = [&](std::string_view key) { return settings.find(key)->line; };
-  if (const double type = number(settings, "FractalType", 0); type != 0) {
+  // A hybrid takes the place of the type and the power.
+  const bool is_hybrid = is_on(settings, "UseHybridFormula");
+  if (const double type = number(settings, "FractalType", 0); type != 0 && !is_hybrid) {
     refuse_fractal(
         line("FractalType"),
         fmt::format("{} (FractalType {})", type == 1 ? "the Burning Ship" : "another formula", type));
   }
-  if (const double power = number(settings, "Power", 2); power != 2)
+  if (const double power = number(settings, "Power", 2); power != 2 && !is_hybrid)
     refuse_fractal(line("Power"), fmt::format("power {}", power));
-  if (is_on(settings, "UseHybridFormula")) refuse_fractal(line("UseHybridFormula"), "a hybrid formula");
+  if (is_hybrid && !is_plain_hybrid(settings.find("HybridFormula")))
+    refuse_fractal(line("UseHybridFormula"), "a hybrid formula");
   for (const char* key : {"SeedR", "SeedI"}) {
     if (number(settings, key, 0) != 0)
       refuse_fractal(line(key), fmt::format("a seed other than 0 ({})", key));

@@ -143,6 +143,18 @@ TEST(Locations, OfKallesFraktalerHaveItsEscapeRadius) {
     EXPECT_EQ(view_in(kfr + keys).escape_radius, radius) << keys;
 }
 
+TEST(Locations, ThatSpellTheMandelbrotSetAsAHybridOpen) {
+  const std::string hybrid = kfr + "FractalType: 1\nUseHybridFormula: 1\nHybridFormula: ";
+  const std::string square = "0,0,0,0,2,1,0;0,0,0,0,0,0,0;0";
+  const std::string ship = "1,1,0,0,2,1,0;0,0,0,0,0,0,0;0";
+  for (const std::string& formula : {"0/1|" + square, square, "1/3|" + square + "/1|" + square})
+    EXPECT_TRUE(view_in(hybrid + formula) == view_in(kfr)) << formula;
+  for (const std::string& formula :
+       {"0/1|" + ship, "0/1|" + square + "|" + square, "0/1|" + square + "/1|" + ship,
+        "0/1|0,0,0,0,2,1,0;0,0,0,0,1,1,0;0"s, "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;2"s, "0"s})
+    EXPECT_THAT(refusal(hybrid + formula), HasSubstr("hybrid")) << formula;
+}
+
 TEST(Locations, NoteWhatTheyDoNotFollow) {
   for (const std::string& text : {kfr, f3, xpf}) EXPECT_THAT(place_in(text).notes, IsEmpty());
   for (const auto& [text, note] : std::initializer_list<std::pair<std::string, std::string>>{
