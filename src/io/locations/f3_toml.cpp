@@ -180,8 +180,13 @@ void read_orientation(const TomlKey& transform, Place& place) {
   if (rotate.is_integer() && view.rotation != 0)
     place.notes.push_back(
         rotate.remark("is followed, though Fraktaler 3 ignores it without a decimal point"));
+  // It mirrors the finished picture, where `reflect` mirrors the plane.
+  if (transform["vertical_flip"].is_true()) {
+    view.flip = !view.flip;
+    view.rotation = 0 - view.rotation;
+  }
   if (const TomlKey other =
-          transform.other_than(" reflect rotate stretch_angle stretch_amount exponential_map "))
+          transform.other_than(" vertical_flip reflect rotate stretch_angle stretch_amount exponential_map "))
     place.notes.push_back(other.remark("is ignored"));
 }
 

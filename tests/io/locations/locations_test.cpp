@@ -70,6 +70,8 @@ TEST(Framing, OfFraktaler3) {
   expect_offset(f3, up);
   expect_offset(f3 + "transform.rotate = 30.0", turn * up);
   expect_offset(f3 + "[transform]\nrotate = 30.0\nreflect = true", down / turn);
+  expect_offset(f3 + "[transform]\nrotate = 30.0\nvertical_flip = true", turn * down);
+  expect_offset(f3 + "[transform]\nrotate = 30.0\nreflect = true\nvertical_flip = true", up / turn);
 }
 
 TEST(Framing, OfXaosFitsItsBoxInThePicture) {
