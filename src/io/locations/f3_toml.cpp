@@ -190,14 +190,37 @@ void read_orientation(const TomlKey& transform, Place& place) {
     place.notes.push_back(other.remark("is ignored"));
 }
 
+int parse_side(std::string_view text, std::string_view what) {
+  return static_cast<int>(parse_whole(text, what, 1, limits::side));
+}
+
 void read_image(const TomlKey& image, Recipe& recipe) {
-  const auto side = [](std::string_view text, std::string_view what) {
-    return static_cast<int>(parse_whole(text, what, 1, limits::side));
-  };
-  recipe.view.width = image["width"].number("1024", side);
-  recipe.view.height = image["height"].number("576", side);
+  recipe.view.width = image["width"].number("1024", parse_side);
+  recipe.view.height = image["height"].number("576", parse_side);
   recipe.samples =
       static_cast<int>(std::clamp<double>(image["subframes"].number("1", any_number), 1, limits::samples));
+}
+
+// rust-fractal's files are TOML too, with no tables.
+Place read_rust_fractal(const TomlKey& root) {
+  for (const char* key : {"real", "imag", "zoom"}) {
+    if (!root[key]) throw InputError(on_line(1, fmt::format("it has no location: {} is missing", key)));
+  }
+  if (const TomlKey type = root["fractal_type"]; lower_case(type.text("mandelbrot")) != "mandelbrot")
+    refuse_fractal(type.line(), "the formula " + in_quotes(type.text("")));
+  if (const double power = root["fractal_power"].number("2", any_number); power != 2)
+    refuse_fractal(root["fractal_power"].line(), fmt::format("power {}", power));
+  Place place;
+  place.recipe.view = {.re = root["real"].exact("", parse_coordinate),
+                       .im = root["imag"].exact("", parse_coordinate),
+                       .zoom = root["zoom"].exact("", parse_zoom),
+                       .width = root["image_width"].number("1000", parse_side),
+                       .height = root["image_height"].number("1000", parse_side),
+                       .rotation = 0 - root["rotate"].number("0", parse_degrees),
+                       .flip = true,
+                       .iterations = root["iterations"].number("1000", parse_iterations)};
+  if (root["palette"]) place.notes.emplace_back("the file's colour settings are ignored");
+  return place;
 }
 
 // Fraktaler 3 ignores a whole number where it expects a float.
@@ -211,6 +234,7 @@ std::string float_text(double value) {
 Place read_f3_toml(std::string_view text) {
   const toml::table table = parse_toml(text);
   const TomlKey root(&table, "");
+  if (!root["location"] && (root["real"] || root["imag"])) return read_rust_fractal(root);
   require_mandelbrot(root);
   Place place;
   read_location(root, place);

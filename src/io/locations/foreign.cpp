@@ -25,7 +25,8 @@ std::optional<ForeignFormat> format_of_line(std::string_view line) {
     if (is_among(word, " re im zoom iterations colors power fractaltype iterdiv imagewidth "))
       return ForeignFormat::kfr;
   } else if (mark == '=' || mark == '.' || mark == ']') {
-    if (is_among(word, " program location bailout transform formula image ")) return ForeignFormat::f3_toml;
+    if (is_among(word, " program location bailout transform formula image real imag "))
+      return ForeignFormat::f3_toml;
   }
   return std::nullopt;
 }

@@ -74,6 +74,15 @@ TEST(Framing, OfFraktaler3) {
   expect_offset(f3 + "[transform]\nrotate = 30.0\nreflect = true\nvertical_flip = true", up / turn);
 }
 
+TEST(Framing, OfRustFractal) {
+  const std::string flat = "zoom = '1E0'\nreal = '0'\nimag = '0'\n";
+  expect_offset(flat, down);
+  expect_offset(flat + "rotate = 30", turn * down);
+  EXPECT_EQ(view_in("iterations = 2000\n" + flat).iterations, 2000U);
+  EXPECT_THAT(refusal("real = '0'\nzoom = '1'"), HasSubstr("imag is missing"));
+  EXPECT_THAT(refusal(flat + "fractal_power = 3"), HasSubstr("power 3"));
+}
+
 TEST(Framing, OfXaosFitsItsBoxInThePicture) {
   expect_offset(xpf, down);
   expect_offset("(angle 30)" + xpf, down / turn);
