@@ -49,15 +49,23 @@ std::uint32_t read_map_row(std::string_view row) {
 }
 
 Keys read_map(std::string_view text) {
+  constexpr std::size_t fractint_rows = 256;
   Keys keys;
+  bool may_have_ended = false;  // some tools add their settings after a full map
   for (Lines lines(text); lines.next();) {
     std::string_view start = lines.text();
     take(start, "+-.");
-    if (take(start, decimal_digits).empty()) continue;  // a title or a remark
-    at_line(lines.number(), [&] {
-      keys.push_back(read_map_row(lines.text()));
-      require_room(keys.size());
-    });
+    const bool is_remark = take(start, decimal_digits).empty();
+    may_have_ended = may_have_ended || (is_remark && keys.size() == fractint_rows);
+    if (is_remark) continue;
+    try {
+      keys.push_back(at_line(lines.number(), [&] { return read_map_row(lines.text()); }));
+    } catch (const InputError&) {
+      if (!may_have_ended && keys.size() != fractint_rows) throw;
+      keys.resize(fractint_rows);
+      break;
+    }
+    at_line(lines.number(), [&] { require_room(keys.size()); });
   }
   if (keys.empty()) throw InputError("it has no colours: it is not a .map or .kfp file");
   return keys;

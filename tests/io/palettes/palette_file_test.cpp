@@ -38,6 +38,13 @@ TEST(PaletteFiles, AreReadAsPeopleSaveThem) {
   EXPECT_EQ(read_palette_colours(ramp(356)).size(), 356U);
 }
 
+TEST(PaletteFiles, MayHaveAnyTextAfter256Rows) {
+  for (const std::string trailer : {"\nsettings\n1:  0 255", "1995", "made with\n1 2 3\n4.5 6"})
+    EXPECT_EQ(read_palette_colours(ramp(256) + trailer), read_palette_colours(ramp(256))) << trailer;
+  EXPECT_EQ(read_palette_colours(ramp(256) + "; more\n" + ramp(256)).size(), 512U);
+  EXPECT_THAT(palette_refusal(ramp(300) + "1 2"), HasSubstr("line 301:"));
+}
+
 TEST(PaletteFiles, ThatAreAmbiguousGiveTheLine) {
   for (const std::string row : {"1 2", "0.5 0.5 0.5", "0,5 0,5 0,5", "1 2 3.5", "-1 2 3", "1 2 300"})
     EXPECT_THAT(palette_refusal("0 0 0\n\n" + row), HasSubstr("line 3:")) << row;
