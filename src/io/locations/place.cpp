@@ -12,6 +12,7 @@
 #include "io/locations/foreign.h"
 #include "io/locations/kfr.h"
 #include "io/locations/recipe_text.h"
+#include "io/locations/unread_formats.h"
 #include "io/locations/xpf.h"
 #include "model/scenes.h"
 
@@ -56,7 +57,10 @@ Place read_place(std::istream& file, std::optional<Size> size) {
   file.read(start.data(), static_cast<std::streamsize>(start.size()));
   start.resize(file.gcount());
   if (start == png_signature) return read_png(file, size);
-  if (auto place = read_foreign(read_text(file, start), size)) return *std::move(place);
+  refuse_unread_binary(start);
+  const std::string text = read_text(file, start);
+  if (auto place = read_foreign(text, size)) return *std::move(place);
+  refuse_unread_text(text);
   throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
 }
 

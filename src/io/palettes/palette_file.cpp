@@ -9,6 +9,7 @@
 #include "fractal/shade.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kf_settings.h"
+#include "io/locations/unread_formats.h"
 #include "numbers/decimal.h"
 
 namespace warpbrot {
@@ -97,6 +98,7 @@ Keys read_kfp(std::string_view text) {
 Keys read_palette_colours(std::string_view text) {
   const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
+  if (!format) refuse_unread_text(plain);
   if (!format) return read_map(plain);
   if (format != ForeignFormat::kfr)
     throw InputError("it has no list of colours: it is not a .map or .kfp file");

@@ -210,6 +210,16 @@ TEST(Locations, OfOtherFractalsAreRefusedByName) {
                    {xpf + "(load \"other.xpf\")", 2, "animation"}});
 }
 
+TEST(Locations, InFormatsThatAreNotReadAreNamed) {
+  for (const auto& [bytes, name] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"Valley { ; plain\n reset=2004 type=mandel center-mag=0/0/1\n}", "Fractint"},
+           {"A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0\nformula:\n maxiter=9\n}", "Ultra Fractal"},
+           {"KFB\x01\0\0\0"s, ".kfb"},
+           {"\xff\xd8\xff\xe0", "JPEG"},
+           {"\x76\x2f\x31\x01\x02", "OpenEXR"}})
+    EXPECT_THAT(refusal(bytes), AllOf(HasSubstr(name), HasSubstr("does not read")));
+}
+
 TEST(Locations, ThatAreAmbiguousGiveTheLine) {
   expect_refusals({{"Re: 0\n\nIm: 0,5\nZoom: 1", 3, "no commas"},
                    {"Re: 0\nZoom: 1", 2, "'Im:' is missing"},

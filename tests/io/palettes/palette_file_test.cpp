@@ -50,6 +50,7 @@ TEST(PaletteFiles, ThatAreAmbiguousGiveTheLine) {
     EXPECT_THAT(palette_refusal("0 0 0\n\n" + row), HasSubstr("line 3:")) << row;
   for (const std::string colours : {"Colors: 1,2,3,4", "Colors: 1,,3", "Colors:", "Zoom: 1"})
     EXPECT_THAT(palette_refusal("Re: 0\n" + colours), HasSubstr("line 2:")) << colours;
+  EXPECT_THAT(palette_refusal("GIMP Gradient\nName: a\n1\n"), HasSubstr("GIMP gradient"));
   EXPECT_THAT(palette_refusal("nothing"), HasSubstr("no colours"));
   EXPECT_THAT(palette_refusal("(view 1 2 3 4)"), HasSubstr("no list of colours"));
   EXPECT_THAT(palette_refusal(ramp(palette_entries + 1)), HasSubstr("4096 colours"));
