@@ -1,4 +1,5 @@
 // The parts of the explorer below the window.
+#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "cpu/cpu_engine.h"
@@ -242,6 +243,24 @@ TEST_F(BookmarkFile, ADamagedOneIsSetAsideAndANewerOneLeftAlone) {
   write_file(path, "{\"format\": 2}");
   EXPECT_THAT(message_from<Error>([&] { bookmarks.add({"a", {}}); }), HasSubstr("newer"));
   EXPECT_EQ(read_file(path), "{\"format\": 2}");
+}
+
+TEST_F(BookmarkFile, EntriesThatCannotBeReadStayInItAndHideNoOthers) {
+  bookmarks.add({"good", {}});
+  auto json = nlohmann::json::parse(read_file(path));
+  const nlohmann::json newer{{"name", "newer"},
+                             {"location", {{"format", 999}, {"stops", {{{"at", {1, 2}}}}}}}};
+  json["bookmarks"].insert(json["bookmarks"].begin(), {newer, 7});
+  write_file(path, json.dump());
+
+  bookmarks.add({"another", {}});
+  EXPECT_THAT(told, AllOf(HasSubstr("Bookmark 1"), HasSubstr("newer Warpbrot")));
+  bookmarks.remove({"good", {}});
+  EXPECT_THAT(bookmarks.all(), ElementsAre(Bookmark{"another", {}}));
+  const auto entries = nlohmann::json::parse(read_file(path))["bookmarks"];
+  ASSERT_EQ(entries.size(), 3U);
+  EXPECT_EQ(entries[0], newer);
+  EXPECT_EQ(entries[1], 7);
 }
 
 TEST(ShellWords, FollowTheShellsQuotingAndExpandNothing) {

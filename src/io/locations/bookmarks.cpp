@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/error.h"
 #include "base/output_file.h"
@@ -20,21 +22,25 @@ using Json = nlohmann::ordered_json;
 constexpr int bookmarks_format = 1;
 
 // Throws InputError if the text is damaged.
-std::vector<Bookmark> parse_bookmarks(const std::string& text) {
-  if (trimmed(text).empty()) return {};
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 5; };
+Json parse_file(const std::string& text) {
+  if (trimmed(text).empty()) return {{"format", bookmarks_format}, {"bookmarks", Json::array()}};
+  // Copying a deep tree would overflow the stack.
+  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 32; };
   try {
-    const Json json = Json::parse(text, shallow);
+    Json json = Json::parse(text, shallow);
     if (json.at("format").get<double>() > bookmarks_format)
       throw Error("the bookmarks are from a newer Warpbrot, so this one leaves them alone");
-    std::vector<Bookmark> bookmarks;
-    for (const Json& entry : json.at("bookmarks").get_ref<const Json::array_t&>())
-      bookmarks.push_back(
-          {entry.at("name").get<std::string>(), recipe_from_text(entry.at("location").dump())});
-    return bookmarks;
-  } catch (const Json::exception&) {
-    throw InputError("it is not a list of bookmarks");
+    if (json.at("bookmarks").is_array()) return json;
+  } catch (const Json::exception&) {  // which the line below explains
   }
+  throw InputError("it is not a list of bookmarks");
+}
+
+// Throws InputError.
+Bookmark bookmark_in(const Json& entry) {
+  if (!entry.contains("name") || !entry["name"].is_string() || !entry.contains("location"))
+    throw InputError("it lacks a name or a location");
+  return {entry["name"].get<std::string>(), recipe_from_text(entry["location"].dump())};
 }
 
 }  // namespace
@@ -43,46 +49,69 @@ fs::path default_bookmarks_path() {
   return data_folder() / "bookmarks.json";
 }
 
+struct Bookmarks::File {
+  Json json;
+  std::vector<std::size_t> places;  // in the file's list, of each bookmark that could be read
+};
+
 void Bookmarks::load() {
+  read();
+}
+
+Bookmarks::File Bookmarks::read() {
   std::error_code ignored;
   all_.clear();
-  if (!fs::exists(path_, ignored)) return;
-  std::ifstream file(path_, std::ios::binary);
-  if (!file || fs::is_directory(path_, ignored)) throw Error("cannot open " + in_quotes(path_.string()));
+  File file{parse_file(""), {}};
+  if (!fs::exists(path_, ignored)) return file;
+  std::ifstream stream(path_, std::ios::binary);
+  if (!stream || fs::is_directory(path_, ignored)) throw Error("cannot open " + in_quotes(path_.string()));
   try {
-    all_ = parse_bookmarks(read_text(file));
+    file.json = parse_file(read_text(stream));
   } catch (const InputError& cause) {
     const fs::path aside = rename_to_numbered(path_, fs::path(path_).replace_extension(".damaged.json"));
     tell_(fmt::format("The bookmarks file is damaged ({}). It is kept as {}.", cause.what(), aside.string()));
   }
+  const Json& entries = file.json["bookmarks"];
+  for (std::size_t place = 0; place < entries.size(); ++place) {
+    try {
+      all_.push_back(bookmark_in(entries[place]));
+      file.places.push_back(place);
+    } catch (const InputError& cause) {
+      if (!std::exchange(has_told_of_an_entry_, true))
+        tell_(
+            fmt::format("Bookmark {} cannot be shown ({}). It stays in the file.", place + 1, cause.what()));
+    }
+  }
+  return file;
 }
 
 void Bookmarks::add(Bookmark bookmark) {
-  change([&](std::vector<Bookmark>& all) { all.push_back(std::move(bookmark)); });
+  File file = read();
+  file.json["bookmarks"].push_back(
+      {{"name", bookmark.name}, {"location", Json::parse(recipe_to_text(bookmark.recipe))}});
+  write(file);
+  all_.push_back(std::move(bookmark));
 }
 
 void Bookmarks::remove(const Bookmark& bookmark) {
-  change([gone = bookmark](std::vector<Bookmark>& all) {
-    if (const auto found = std::find(all.begin(), all.end(), gone); found != all.end()) all.erase(found);
-  });
+  const Bookmark gone =
+      bookmark;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of all_
+  File file = read();
+  const auto found = std::ranges::find(all_, gone);
+  if (found == all_.end()) return;
+  file.json["bookmarks"].erase(file.places[found - all_.begin()]);
+  write(file);
+  all_.erase(found);
 }
 
-void Bookmarks::change(const std::function<void(std::vector<Bookmark>&)>& edit) {
-  load();
-  std::vector<Bookmark> edited = all_;
-  edit(edited);
-  Json json{{"format", bookmarks_format}, {"bookmarks", Json::array()}};
-  for (const Bookmark& bookmark : edited)
-    json["bookmarks"].push_back(
-        {{"name", bookmark.name}, {"location", Json::parse(recipe_to_text(bookmark.recipe))}});
-  const std::string text = json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+void Bookmarks::write(const File& file) const {
+  const std::string text = file.json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
   if (text.size() > max_text_bytes) throw Error("the bookmarks would pass the limit of 16 MiB: remove some");
   std::error_code ignored;  // opening the file names the cause
   fs::create_directories(path_.parent_path(), ignored);
-  OutputFile file(path_);
-  file.write(text);
-  file.commit();
-  all_ = std::move(edited);
+  OutputFile output(path_);
+  output.write(text);
+  output.commit();
 }
 
 }  // namespace warpbrot

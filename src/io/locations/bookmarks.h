@@ -19,7 +19,8 @@ struct Bookmark {
 std::filesystem::path default_bookmarks_path();
 
 // Every call reads the file afresh, so that two windows keep each other's bookmarks. A damaged file is set
-// aside, which `tell` hears of. One that is from a newer release, or cannot be opened, is an Error.
+// aside, which `tell` hears of. One that is from a newer release, or cannot be opened, is an Error. An entry
+// that is damaged or newer is not listed, but stays as it is.
 class Bookmarks {
  public:
   Bookmarks(std::filesystem::path path, std::function<void(const std::string&)> tell)
@@ -31,11 +32,14 @@ class Bookmarks {
   void remove(const Bookmark& bookmark);
 
  private:
-  void change(const std::function<void(std::vector<Bookmark>&)>& edit);
+  struct File;
+  File read();
+  void write(const File& file) const;
 
   std::filesystem::path path_;
   std::function<void(const std::string&)> tell_;
   std::vector<Bookmark> all_;
+  bool has_told_of_an_entry_ = false;
 };
 
 }  // namespace warpbrot
