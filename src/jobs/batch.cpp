@@ -1,8 +1,9 @@
 #include "jobs/batch.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
-#include <algorithm>
+#include <optional>
 
 #include "base/text.h"
 
@@ -10,19 +11,31 @@ namespace warpbrot {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::optional<std::pair<dev_t, ino_t>> file_id(const fs::path& path) {
+  struct stat file {};
+  if (stat(path.c_str(), &file) != 0) return std::nullopt;
+  return std::pair(file.st_dev, file.st_ino);
+}
+
+}  // namespace
+
+BatchNames::BatchNames(fs::path folder, const std::vector<std::string>& places) : folder_(std::move(folder)) {
+  for (const std::string& place : places) {
+    if (const auto id = file_id(place)) places_.insert(*id);
+  }
+}
+
 fs::path BatchNames::path_for(const std::string& place) {
   fs::path stem = fs::path(place).stem();
   if (lower_case(stem.extension().string()) == ".f3") stem = stem.stem();
-  for (int number = 1;; ++number) {
+  for (int& number = last_numbers_[lower_case(stem.string())];;) {
     const std::string name =
-        number == 1 ? stem.string() + ".png" : fmt::format("{}-{}.png", stem.string(), number);
+        ++number == 1 ? stem.string() + ".png" : fmt::format("{}-{}.png", stem.string(), number);
     fs::path path = folder_ / name;
-    std::error_code ignored;
-    const bool is_a_place = fs::exists(path, ignored) &&
-                            std::any_of(places_.begin(), places_.end(), [&](const std::string& other) {
-                              return fs::equivalent(other, path, ignored);
-                            });
-    if (!is_a_place && taken_.insert(lower_case(name)).second) return path;
+    const auto id = file_id(path);
+    if (!(id && places_.contains(*id)) && taken_.insert(lower_case(name)).second) return path;
   }
 }
 

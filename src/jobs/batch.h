@@ -1,7 +1,10 @@
 // Where the pictures of a batch go.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,15 +13,15 @@ namespace warpbrot {
 
 class BatchNames {
  public:
-  BatchNames(std::filesystem::path folder, std::vector<std::string> places)
-      : folder_(std::move(folder)), places_(std::move(places)) {}
+  BatchNames(std::filesystem::path folder, const std::vector<std::string>& places);
 
   // Named after the place, and neither an earlier picture nor any of the places themselves.
   std::filesystem::path path_for(const std::string& place);
 
  private:
   std::filesystem::path folder_;
-  std::vector<std::string> places_;
+  std::set<std::pair<dev_t, ino_t>> places_;
+  std::map<std::string, int> last_numbers_;  // of each stem
   std::set<std::string> taken_;
 };
 

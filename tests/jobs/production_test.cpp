@@ -7,8 +7,10 @@
 #include <thread>
 
 #include "base/child_process.h"
+#include "base/stopwatch.h"
 #include "base/text.h"
 #include "io/locations/place.h"
+#include "jobs/batch.h"
 #include "jobs/film.h"
 #include "jobs/poster.h"
 #include "render/pipeline.h"
@@ -182,6 +184,20 @@ TEST_F(Production, AFullDiskKeepsTheFinishedStrips) {
   EXPECT_THAT(folder.names(), ElementsAre("w"));
   options.file_size_limit.reset();
   EXPECT_THAT(run_ok(poster + "-o big.png --work w").out, HasSubstr("assembled"));
+}
+
+TEST_F(Production, ABatchOfThousandsWithOneNameIsNamedAtOnce) {
+  constexpr int count = 3000;
+  const std::vector<std::string> places(count, folder / "a-2.png");
+  write_file(places.front(), "");
+  for (int number = 2; number < count; ++number)
+    write_file(folder / ("a-2-" + std::to_string(number) + ".png"), "");
+  const Stopwatch clock;
+  BatchNames names(folder.path(), places);
+  // The first name is the place's own.
+  for (int number = 2; number < count; ++number)
+    ASSERT_EQ(names.path_for(places.front()).filename(), "a-2-" + std::to_string(number) + ".png");
+  EXPECT_LT(clock.ms(), 2000);
 }
 
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
