@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <new>
 
@@ -6,8 +9,21 @@
 #include "cli/console.h"
 #include "simt/runtime/hosting.h"
 
+namespace {
+
+// Otherwise the next file to be opened would take the number, and with it all that is printed. Opened the
+// wrong way round, these fail as closed ones do.
+void hold_closed_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   using namespace warpbrot;
+  hold_closed_standard_descriptors();
   // A closed pipe or a file size limit then fails a write, which cleans up, instead of killing the program.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

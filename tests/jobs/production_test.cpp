@@ -70,6 +70,13 @@ class Production : public CommandTest {
     return kills;
   }
 
+  // With the program as $0, in the test's folder.
+  [[nodiscard]] Exit shell(const std::string& script) const {
+    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "warpbrot";
+    return ChildProcess({"bash", "-c", "cd \"$1\" || exit 99; " + script, program, folder.path()})
+        .wait(Progress(), 50);
+  }
+
   // Empty if the program is not installed.
   static std::optional<Exit> run_other(const Arguments& arguments) {
     try {
@@ -198,6 +205,16 @@ TEST_F(Production, ABatchOfThousandsWithOneNameIsNamedAtOnce) {
   for (int number = 2; number < count; ++number)
     ASSERT_EQ(names.path_for(places.front()).filename(), "a-2-" + std::to_string(number) + ".png");
   EXPECT_LT(clock.ms(), 2000);
+}
+
+TEST_F(Production, NoOutputTakesTheNumberOfAClosedStandardStream) {
+  const std::string render = "\"$0\" render --size 8x8 ";
+  run_ok("render --size 8x8 -o whole.png");
+  EXPECT_EQ(shell(render + "-o a.png 2>&-").status, 0);
+  EXPECT_EQ(read_file(folder / "a.png"), read_file(folder / "whole.png"));
+  EXPECT_EQ(shell(render + "-o b.png <&- >&- 2>&-").status, 1);  // for the summary
+  EXPECT_EQ(read_file(folder / "b.png"), read_file(folder / "whole.png"));
+  EXPECT_EQ(shell(render + "-o - >&-").status, 1);
 }
 
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
