@@ -86,13 +86,15 @@ Exit ChildProcess::wait(const Progress& progress, double timeout_seconds) {
   const Stopwatch clock;
   Exit exit;
   int status = 0;
-  while (waitpid(id_, &status, WNOHANG) == 0) {
+  pid_t ended = 0;
+  while ((ended = waitpid(id_, &status, WNOHANG)) == 0) {
     progress.throw_if_cancelled();
     exit.timed_out = clock.ms() > 1000 * timeout_seconds;
     if (exit.timed_out) kill(id_, SIGKILL);
     poll(nullptr, 0, 5);
   }
   id_ = -1;
+  if (ended < 0) throw Error("cannot learn how a program ended: " + reason(errno));
   progress.throw_if_cancelled();  // Ctrl-C reaches the child too, and that is no fault of its own
   exit.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   exit.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit then fails a write, which cleans up, instead of killing the program.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // if our parent ignored it, our children would leave no status
   try {
     simt::host_program_if_asked(argc, argv);
     const cli::Command root{"warpbrot",

@@ -217,6 +217,12 @@ TEST_F(Production, NoOutputTakesTheNumberOfAClosedStandardStream) {
   EXPECT_EQ(shell(render + "-o - >&-").status, 1);
 }
 
+TEST(ChildProcess, ThatLeavesNoStatusHasNotSucceeded) {
+  const auto usual = std::signal(SIGCHLD, SIG_IGN);
+  EXPECT_THROW(ChildProcess({"false"}).wait(Progress(), 10), Error);
+  std::signal(SIGCHLD, usual);
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");
