@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/lines.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "io/images/npy_writer.h"
@@ -14,13 +15,15 @@
 namespace warpbrot {
 namespace {
 
-void refuse_other_formats(const std::filesystem::path& output) {
-  const std::string extension = lower_case(output.extension().string());
-  for (const char* other :
-       {".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".exr", ".ppm", ".svg", ".pdf", ".mp4"}) {
-    if (extension == other)
-      throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
-  }
+void check_ending(const std::filesystem::path& output, Listener& listener) {
+  const std::string ending = lower_case(output.extension().string());
+  if (ending.empty() || ending == ".png") return;
+  constexpr std::string_view others =
+      " .avif .bmp .exr .gif .hdr .heic .jpeg .jpg .jxl .pdf .pfm .pgm .ppm .psd .svg .tga .tif .tiff .webp "
+      ".mkv .mov .mp4 .webm .csv .json .npy .kfb .kfp .kfr .map .par .toml .xpf ";
+  if (is_among(ending, others))
+    throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
+  listener.warn(fmt::format("{} will be a PNG, whatever its ending says", in_quotes(output.string())));
 }
 
 struct OpenFiles {
@@ -44,7 +47,7 @@ class PictureJob {
       : order_(order), listener_(listener), progress_(progress) {}
 
   PictureResult run(const std::function<std::string(const PictureResult&)>& report) {
-    if (order_.files.png) refuse_other_formats(*order_.files.png);
+    if (order_.files.png) check_ending(*order_.files.png, listener_);
     files_.emplace(order_.files);
     choose_view();
     if (order_.files.png) draw();

@@ -223,6 +223,12 @@ TEST(ChildProcess, ThatLeavesNoStatusHasNotSucceeded) {
   std::signal(SIGCHLD, usual);
 }
 
+TEST_F(Production, APngIsNeverSilentlyGivenAnotherEnding) {
+  for (const std::string name : {"a.kfb", "a.KFR", "a.npy"})
+    expect_refusal("render --size 8x8 -o " + name, "must end in .png");
+  EXPECT_THAT(run_ok("render --size 8x8 -o a.tmp").err, HasSubstr("will be a PNG"));
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");

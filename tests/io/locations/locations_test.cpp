@@ -324,7 +324,7 @@ TEST_F(LocationCommands, SaveWithoutAPictureAndDrawTheSameFromIt) {
 TEST_F(LocationCommands, SaveAllOrNothing) {
   expect_refusal("render --save-location a.txt -o a.png", ".kfr or .f3.toml");
   expect_refusal("render --save-location a.kfr --counts a.npy", "needs -o");
-  expect_refusal("render --save-location a.kfr -o a.kfr", "two outputs");
+  expect_refusal("render --save-location a.kfr --json a.kfr -o a.png", "two outputs");
   expect_refusal("render --save-location missing/a.kfr -o a.png", "does not exist");
 }
 
