@@ -35,6 +35,13 @@ class OutputSet {
                        [](const OutputFile& file) { return file.is_standard_output(); });
   }
 
+  // Gives up every file. Pipes and devices are returned still open: a pipe's reader would take their closing
+  // for the end, and opening it again would then wait for ever.
+  [[nodiscard]] std::list<OutputFile> abandon() {
+    files_.remove_if([](const OutputFile& file) { return !file.target().empty(); });
+    return std::move(files_);
+  }
+
   void commit() {
     for (OutputFile& file : files_) file.finish();
     for (OutputFile& file : files_) file.commit();

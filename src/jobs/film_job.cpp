@@ -9,7 +9,8 @@ namespace warpbrot {
 namespace {
 
 // Refuses what is wrong with the outputs before any work. Empty for a folder of frames.
-std::optional<VideoFormat> checked_format(const FilmOrder& order, const Progress& progress) {
+std::optional<VideoFormat> checked_format(const FilmOrder& order, OutputSet& trial,
+                                          const Progress& progress) {
   std::error_code ignored;
   const bool to_folder = order.output.ends_with('/') || std::filesystem::is_directory(order.output, ignored);
   if (to_folder && (order.work.folder || !order.work.resume))
@@ -20,7 +21,6 @@ std::optional<VideoFormat> checked_format(const FilmOrder& order, const Progress
     make_folder(order.output);
   else
     format = video_format(order.output, {view.width, view.height}, order.fps, order.path.frames);
-  OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them
   if (format) trial.open(order.output);
   trial.open(order.report);
   if (format && !order.work.shard) require_ffmpeg(progress);
@@ -32,7 +32,9 @@ std::optional<VideoFormat> checked_format(const FilmOrder& order, const Progress
 FilmResult make_film(const FilmOrder& order, const std::function<std::string(const FilmResult&)>& report,
                      Listener& listener, Progress& progress) {
   const Stopwatch clock;
-  const std::optional<VideoFormat> format = checked_format(order, progress);
+  OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them
+  const std::optional<VideoFormat> format = checked_format(order, trial, progress);
+  const std::list<OutputFile> held_open = trial.abandon();
   const std::optional<Shard>& shard = order.work.shard;
   FilmResult result{order.path};
   if (order.automatic_iterations) {

@@ -134,6 +134,7 @@ class PictureJob {
 
   void draw_resumably(const Poster& poster) {
     // The paths have been tried. They are opened again at the end, so that a kill leaves nothing beside them.
+    held_open_ = files_->set.abandon();
     files_.reset();
     const std::optional<Shard>& shard = order_.work.shard;
     const Parts strips{poster.strips(), "strips", [&](int index) { return !shard || shard->has(index); },
@@ -176,6 +177,7 @@ class PictureJob {
   PictureResult result_{order_.settings.recipe};
   Recipe& recipe_ = result_.recipe;
   EngineOptions engine_ = order_.settings.engine;
+  std::list<OutputFile> held_open_;
   std::optional<OpenFiles> files_;
   std::optional<WorkFolder> folder_;
 };

@@ -229,6 +229,18 @@ TEST_F(Production, APngIsNeverSilentlyGivenAnotherEnding) {
   EXPECT_THAT(run_ok("render --size 8x8 -o a.tmp").err, HasSubstr("will be a PNG"));
 }
 
+TEST_F(Production, ResumableJobsWriteToNamedPipes) {
+  run_ok(poster + "--work first -o whole.png");
+  const Exit exit =
+      shell("mkfifo pipe.png pipe.json; cat pipe.png >got.png & cat pipe.json >poster.json & \"$0\" " +
+            poster + "--work work -o pipe.png --json pipe.json && wait; cat pipe.json >film.json & \"$0\" " +
+            short_zoom + "-o frames/ --json pipe.json && wait");
+  ASSERT_TRUE(exit.status == 0 && !exit.timed_out) << exit.output;
+  expect_same_pixels("got.png", "whole.png");
+  EXPECT_EQ(Json::parse(read_file(folder / "poster.json"))["view"]["width"], 301);
+  EXPECT_EQ(Json::parse(read_file(folder / "film.json"))["frames"], 40);
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");
