@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/stopwatch.h"
+#include "base/text_file.h"
 #include "io/images/png_reader.h"
 #include "io/images/png_writer.h"
 #include "io/locations/recipe_text.h"
@@ -23,6 +24,11 @@ constexpr double bytes_per_pixel_stored = 15;
 
 std::string name_of_frame(int index) {
   return fmt::format("frame-{:06}.png", index);
+}
+
+// Of a frame's file, with its recipe.
+std::size_t most_bytes_of(const ZoomPath& path) {
+  return 5 * whole(path.last.view).size() + max_text_bytes;
 }
 
 std::string label_of_frame(const WorkFolder& folder, int index) {
@@ -50,11 +56,11 @@ bool Film::belongs_to(const Shard& shard, int index) const {
 }
 
 bool Film::has_frame(const WorkFolder& folder, int index) const {
-  const std::optional<std::string> bytes = folder.read(name_of_frame(index));
+  const std::optional<std::string> bytes = folder.read(name_of_frame(index), most_bytes_of(path_));
   if (!bytes || !bytes->starts_with(png_signature)) return false;
   std::istringstream file(bytes->substr(png_signature.size()));
   const PngLabels labels = read_png_labels(file);
-  if (!labels.damage.empty()) return false;
+  if (!labels.damage.empty() && bytes->size() < most_bytes_of(path_)) return false;
   if (std::ranges::count(labels.under(frame_keyword), label_of_frame(folder, index)) > 0) return true;
   throw InputError(fmt::format("{} is not a frame of this zoom: choose another folder, or remove it",
                                in_quotes((folder.path() / name_of_frame(index)).string())));
@@ -109,7 +115,7 @@ double Film::make(const std::vector<int>& wanted, const Plan* plan, const Engine
       if (sinks.each_frame) sinks.each_frame(image);
     } else if (sinks.each_frame) {
       const std::optional<Image> kept =
-          decode_png_pixels(sinks.folder->read(name_of_frame(index)).value_or(""));
+          decode_png_pixels(sinks.folder->read(name_of_frame(index), most_bytes_of(path_)).value_or(""));
       if (!kept || kept->width != view.width || kept->height != view.height)
         throw Error(fmt::format("frame {} has gone from {}: run the command again", index,
                                 in_quotes(sinks.folder->path().string())));

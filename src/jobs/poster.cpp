@@ -76,7 +76,10 @@ Patch Poster::patch_of(int index) const {
 }
 
 std::optional<Strip> Poster::load(const WorkFolder& folder, int index) const {
-  return strip_from_bytes(folder.read(name_of_strip(index)).value_or(""), label_of_strip(folder, index));
+  // A row has 3 bytes a pixel and 1 more, a count has 8, and deflating adds little.
+  const std::size_t most_bytes = 13 * patch_of(index).size() + (1 << 16);
+  return strip_from_bytes(folder.read(name_of_strip(index), most_bytes).value_or(""),
+                          label_of_strip(folder, index));
 }
 
 StageTimes Poster::render(const Plan& plan, int threads, const std::vector<int>& wanted,

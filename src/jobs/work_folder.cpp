@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/output_file.h"
+#include "base/text_file.h"
 
 namespace warpbrot {
 namespace {
@@ -42,7 +44,7 @@ WorkFolder WorkFolder::under(const fs::path& parent, const std::string& identity
 WorkFolder::WorkFolder(fs::path path, const std::string& identity)
     : path_(std::move(path)), identity_(identity), stamp_(stamp_of(identity)) {
   const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 1; };
-  const Json manifest = Json::parse(read(manifest_name).value_or(""), shallow, false);
+  const Json manifest = Json::parse(read(manifest_name, max_text_bytes).value_or(""), shallow, false);
   // Each part carries the stamp too, so a manifest that is lost or damaged is simply written again.
   if (!manifest.is_object() || !manifest.contains("identity") || !manifest.contains("format")) return;
   if (manifest["format"] != work_format)
@@ -62,9 +64,9 @@ void WorkFolder::claim(bool pairs) {
   pairs_ = pairs;
 }
 
-std::optional<std::string> WorkFolder::read(const std::string& name) const {
+std::optional<std::string> WorkFolder::read(const std::string& name, std::size_t most_bytes) const {
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(path_ / name, error);
+  const std::uintmax_t size = std::min<std::uintmax_t>(fs::file_size(path_ / name, error), most_bytes);
   if (error) return std::nullopt;
   std::string bytes(size, '\0');
   if (!std::ifstream(path_ / name, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))

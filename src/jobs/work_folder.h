@@ -23,8 +23,8 @@ class WorkFolder {
   [[nodiscard]] std::optional<bool> pairs() const { return pairs_; }
 
   void claim(bool pairs);
-  // Empty if there is no such part.
-  [[nodiscard]] std::optional<std::string> read(const std::string& name) const;
+  // Empty if there is no such part. One that is too large is cut short, and so counts as damaged.
+  [[nodiscard]] std::optional<std::string> read(const std::string& name, std::size_t most_bytes) const;
   void write(const std::string& name, std::string_view bytes) const;
 
   // Once the job is done: removes what killed runs left, or all the work. Neither ever throws.

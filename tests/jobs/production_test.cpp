@@ -241,6 +241,14 @@ TEST_F(Production, ResumableJobsWriteToNamedPipes) {
   EXPECT_EQ(Json::parse(read_file(folder / "film.json"))["frames"], 40);
 }
 
+TEST_F(Production, AnOversizedStripIsMadeAgain) {
+  run_ok(poster + "-o whole.png");
+  run_ok(poster + "-o a.png --shard 0/1");
+  fs::resize_file(files_under("a.png.work", "strip-").front(), std::uintmax_t{1} << 40);  // all one hole
+  EXPECT_THAT(run_ok(poster + "-o a.png").err, HasSubstr("making the missing 0"));
+  expect_same_pixels("a.png", "whole.png");
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");
