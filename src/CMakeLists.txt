@@ -87,7 +87,7 @@ warpbrot_layer(render
 
 warpbrot_layer(jobs
   SOURCES batch.cpp film.cpp film_job.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
-          work_folder.cpp zoom_path.cpp
+          work_folder.cpp work_lock.cpp zoom_path.cpp
   USES warpbrot_io warpbrot_render)
 
 warpbrot_layer(lab

@@ -50,6 +50,8 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
   WorkFolder folder = !format   ? WorkFolder(order.output, film.identity())
                       : scratch ? WorkFolder::under(scratch->path("work"), film.identity())
                                 : order.work.folder_for(order.output, film.identity());
+  const auto lock =
+      order.work.lock(folder, format ? WorkLock::Folder::goes : WorkLock::Folder::stays, listener, progress);
   const Parts frames{order.path.frames, "frames",
                      [&](int index) { return !shard || film.belongs_to(*shard, index); },
                      [&](int index) { return film.has_frame(folder, index); }};
@@ -80,7 +82,7 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
 
   if (OutputFile* const file = outputs.open(order.report)) file->write(report(result));
   outputs.commit();
-  if (!shard) format ? folder.remove() : folder.tidy();
+  if (!shard) format ? folder.clear() : folder.tidy();
   result.used_standard_output = outputs.uses_standard_output();
   return result;
 }

@@ -58,7 +58,7 @@ class PictureJob {
     if (files_->report != nullptr) files_->report->write(text);
     progress_.throw_if_cancelled();
     files_->set.commit();
-    if (folder_ && !order_.work.shard) folder_->remove();
+    if (folder_ && !order_.work.shard) folder_->clear();
     result_.used_standard_output = files_->set.uses_standard_output();
     return std::move(result_);
   }
@@ -101,6 +101,7 @@ class PictureJob {
     if (folder_ && !(poster.is_large() || folder_->pairs() || is_shared || work.folder)) folder_.reset();
 
     if (folder_) {
+      lock_ = work.lock(*folder_, WorkLock::Folder::goes, listener_, progress_);
       keeping_work(*folder_, listener_, [&] { draw_resumably(poster); });
     } else if (poster.is_large()) {
       const Plan& chosen = plan();
@@ -177,6 +178,7 @@ class PictureJob {
   PictureResult result_{order_.settings.recipe};
   Recipe& recipe_ = result_.recipe;
   EngineOptions engine_ = order_.settings.engine;
+  std::unique_ptr<WorkLock> lock_;  // outlives the files in its folder
   std::list<OutputFile> held_open_;
   std::optional<OpenFiles> files_;
   std::optional<WorkFolder> folder_;

@@ -8,6 +8,14 @@ WorkFolder WorkOptions::folder_for(const std::string& output, const std::string&
   return WorkFolder::under(folder.value_or(output + ".work"), identity);
 }
 
+std::unique_ptr<WorkLock> WorkOptions::lock(WorkFolder& kept, WorkLock::Folder fate, Listener& listener,
+                                            const Progress& progress) const {
+  auto held = std::make_unique<WorkLock>(kept.path(), shard ? WorkLock::Use::shared : WorkLock::Use::alone,
+                                         fate, listener, progress);
+  kept.read_manifest();
+  return held;
+}
+
 std::vector<int> WorkOptions::find_missing(const WorkFolder& kept, const Parts& parts, Listener& listener,
                                            const Progress& progress) const {
   std::vector<int> missing;
@@ -52,8 +60,8 @@ void keeping_work(const WorkFolder& folder, Listener& listener, const std::funct
     work();
   } catch (...) {
     std::error_code ignored;
-    // The manifest alone is not worth a mention.
-    if (std::distance(std::filesystem::directory_iterator(folder.path(), ignored), {}) > 1)
+    // The manifest and the lock are not worth a mention.
+    if (std::distance(std::filesystem::directory_iterator(folder.path(), ignored), {}) > 2)
       listener.note(fmt::format("finished work is kept in {}; the same command carries on from there",
                                 in_quotes(folder.path().string())));
     throw;

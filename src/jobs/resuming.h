@@ -2,11 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "jobs/listener.h"
 #include "jobs/shard.h"
 #include "jobs/work_folder.h"
+#include "jobs/work_lock.h"
 #include "render/plan.h"
 
 namespace warpbrot {
@@ -26,6 +28,10 @@ struct WorkOptions {
   bool resume = true;
 
   [[nodiscard]] WorkFolder folder_for(const std::string& output, const std::string& identity) const;
+
+  // For as long as the job uses the folder.
+  [[nodiscard]] std::unique_ptr<WorkLock> lock(WorkFolder& kept, WorkLock::Folder fate, Listener& listener,
+                                               const Progress& progress) const;
 
   // Our parts that the folder does not have. Tells what is kept. With `only_assemble`, throws Error if any
   // are missing.

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "base/text_file.h"
+#include "jobs/work_lock.h"
 
 namespace warpbrot {
 namespace {
@@ -30,9 +31,10 @@ std::string stamp_of(const std::string& identity) {
 
 void make_folder(const fs::path& path) {
   std::error_code error;
-  fs::create_directories(path, error);
-  std::error_code ignored;
-  if (!fs::is_directory(path, ignored))
+  // Another job may remove an empty parent just as this one needs it.
+  for (int attempt = 0; attempt < 3 && (attempt == 0 || error); ++attempt)
+    fs::create_directories(path, error);
+  if (error)
     throw InputError(
         fmt::format("cannot create the folder {}: {}", in_quotes(path.string()), error.message()));
 }
@@ -43,13 +45,18 @@ WorkFolder WorkFolder::under(const fs::path& parent, const std::string& identity
 
 WorkFolder::WorkFolder(fs::path path, const std::string& identity)
     : path_(std::move(path)), identity_(identity), stamp_(stamp_of(identity)) {
+  read_manifest();
+}
+
+void WorkFolder::read_manifest() {
+  pairs_.reset();
   const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 1; };
   const Json manifest = Json::parse(read(manifest_name, max_text_bytes).value_or(""), shallow, false);
   // Each part carries the stamp too, so a manifest that is lost or damaged is simply written again.
   if (!manifest.is_object() || !manifest.contains("identity") || !manifest.contains("format")) return;
   if (manifest["format"] != work_format)
     throw InputError(fmt::format("{} holds the work of a newer Warpbrot", in_quotes(path_.string())));
-  if (manifest["identity"] != identity)
+  if (manifest["identity"] != identity_)
     throw InputError(
         fmt::format("{} holds work with other settings: choose another folder, or remove this one",
                     in_quotes(path_.string())));
@@ -89,10 +96,12 @@ void WorkFolder::tidy() const {
   }
 }
 
-void WorkFolder::remove() const {
+void WorkFolder::clear() const {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
-  fs::remove(path_.parent_path(), ignored);  // only if it is empty
+  for (auto entry = fs::directory_iterator(path_, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    if (entry->path().filename() != WorkLock::file_name) fs::remove_all(entry->path(), ignored);
+  }
 }
 
 }  // namespace warpbrot

@@ -8,7 +8,7 @@
 namespace warpbrot {
 
 // A folder holds the work of one `identity`, which is any text that tells a job from all others. Nothing is
-// created before claim(). Several processes may use a folder at once.
+// created before claim(). A WorkLock says which processes may use a folder at once.
 class WorkFolder {
  public:
   // In a folder of its own under `parent`, beside the work of other settings.
@@ -22,6 +22,8 @@ class WorkFolder {
   // Whether the work so far chose pairs of floats for `--precision auto`; empty if there is none.
   [[nodiscard]] std::optional<bool> pairs() const { return pairs_; }
 
+  // Again, after waiting for another process.
+  void read_manifest();
   void claim(bool pairs);
   // Empty if there is no such part. One that is too large is cut short, and so counts as damaged.
   [[nodiscard]] std::optional<std::string> read(const std::string& name, std::size_t most_bytes) const;
@@ -29,7 +31,7 @@ class WorkFolder {
 
   // Once the job is done: removes what killed runs left, or all the work. Neither ever throws.
   void tidy() const;
-  void remove() const;
+  void clear() const;
 
  private:
   std::filesystem::path path_;

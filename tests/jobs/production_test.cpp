@@ -1,4 +1,8 @@
 // Posters, batches, videos and shards, as a user meets them.
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <array>
 #include <csignal>
 #include <filesystem>
@@ -13,6 +17,7 @@
 #include "jobs/batch.h"
 #include "jobs/film.h"
 #include "jobs/poster.h"
+#include "jobs/work_lock.h"
 #include "render/pipeline.h"
 #include "tests/support/command.h"
 #include "tests/support/engines.h"
@@ -247,6 +252,36 @@ TEST_F(Production, AnOversizedStripIsMadeAgain) {
   fs::resize_file(files_under("a.png.work", "strip-").front(), std::uintmax_t{1} << 40);  // all one hole
   EXPECT_THAT(run_ok(poster + "-o a.png").err, HasSubstr("making the missing 0"));
   expect_same_pixels("a.png", "whole.png");
+}
+
+TEST_F(Production, ASecondRunWaitsForTheFirst) {
+  const std::string line = poster + "--work work -o a.png";
+  run_ok(poster + "-o whole.png");
+  run_ok(line + " --shard 0/2");
+  const fs::path kept = fs::path(files_under("work", "strip-").front()).parent_path();
+  const int shards_lock = open((kept / WorkLock::file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  ASSERT_EQ(flock(shards_lock, LOCK_SH), 0);
+  run_ok(line + " --shard 1/2");
+
+  Program first(words(line), options);
+  Program second(words(line), options);
+  for (Program* program : {&first, &second})
+    EXPECT_TRUE(program->wait_until(
+        [](const Outcome& so_far) { return so_far.err.find("waiting for another") != std::string::npos; }));
+  close(shards_lock);
+  for (Program* program : {&first, &second}) EXPECT_EQ(program->finish().status, 0);
+  expect_same_pixels("a.png", "whole.png");
+  EXPECT_THAT(folder.names(), ElementsAre("a.png", "whole.png"));
+}
+
+TEST_F(Production, ALinkToTheWorkFolderSurvives) {
+  fs::create_directory(folder / "scratch");
+  fs::create_directory_symlink("scratch", folder / "link");
+  for (const std::string name : {"link", "link/"}) {
+    run_ok(poster + "-o a.png --work " + name);
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+    EXPECT_TRUE(fs::is_empty(folder / "scratch"));
+  }
 }
 
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
