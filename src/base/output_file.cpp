@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <utility>
 
@@ -63,18 +62,14 @@ OutputFile::OutputFile(const fs::path& path, const fs::path& scratch) : path_(pa
 }
 
 void OutputFile::open_temporary(const fs::path& folder) {
-  static std::atomic<unsigned> serial = 0;
-  while (descriptor_ < 0) {
-    const fs::path name = folder / fmt::format(".warpbrot-{}-{}.part", getpid(), serial++);
-    descriptor_ = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ >= 0) temporary_ = name;
-    if (descriptor_ < 0 && errno != EEXIST) fail(errno);
-  }
+  part_.emplace(folder);
+  // The part's own stays open past finish(), for its lock.
+  if (part_->descriptor() >= 0) descriptor_ = fcntl(part_->descriptor(), F_DUPFD_CLOEXEC, 0);
+  if (descriptor_ < 0) fail(errno);
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void OutputFile::write(std::span<const std::uint8_t> bytes) {
@@ -98,15 +93,15 @@ void OutputFile::finish() {
 
 void OutputFile::commit() {
   finish();
-  if (temporary_.empty()) return;
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
-  temporary_.clear();
+  if (!part_) return;
+  if (rename(part_->path().c_str(), target_.c_str()) != 0) fail(errno);
+  part_.reset();
 }
 
 fs::path OutputFile::commit_numbered() {
   finish();
-  fs::path name = rename_to_numbered(temporary_, path_);
-  temporary_.clear();
+  fs::path name = rename_to_numbered(part_->path(), path_);
+  part_.reset();
   return name;
 }
 

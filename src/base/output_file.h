@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
+
+#include "base/part_file.h"
 
 namespace warpbrot {
 
@@ -41,7 +44,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
+  std::optional<PartFile> part_;
   int descriptor_ = -1;
   bool replaces_ = false;
   bool standard_output_ = false;

@@ -284,6 +284,20 @@ TEST_F(Production, ALinkToTheWorkFolderSurvives) {
   }
 }
 
+TEST_F(Production, WhatAKilledRunLeftGoesWithTheNextAndWhatALiveOneHasStays) {
+  Program endless(words("render interior --iterations 4000000000 --no-shortcuts --threads 1 --backend cpu "
+                        "--no-resume -o a.png"),
+                  options);
+  ASSERT_TRUE(
+      endless.wait_until([&](const Outcome& /*so_far*/) { return !files_under("", ".warpbrot-").empty(); }));
+  run_ok("render --size 8x8 -o b.png");
+  EXPECT_EQ(files_under("", ".warpbrot-").size(), 1U);
+  endless.send(SIGKILL);
+  endless.finish();
+  run_ok("render --size 8x8 -o b.png");
+  EXPECT_THAT(folder.names(), ElementsAre("b.png"));
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");
