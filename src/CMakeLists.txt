@@ -1,6 +1,6 @@
 # From the bottom layer up. Each may use only those above it in this file. workloads/ has only headers.
 warpbrot_layer(base
-  SOURCES child_process.cpp error.cpp memory.cpp output_file.cpp part_file.cpp text.cpp text_file.cpp thread_pool.cpp
+  SOURCES cgroup.cpp child_process.cpp error.cpp memory.cpp output_file.cpp part_file.cpp text.cpp text_file.cpp thread_pool.cpp
   USES fmt::fmt Threads::Threads)
 
 warpbrot_layer(numbers

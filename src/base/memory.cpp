@@ -7,6 +7,7 @@
 #include <fstream>
 #include <limits>
 
+#include "base/cgroup.h"
 #include "base/error.h"
 
 namespace warpbrot {
@@ -20,13 +21,6 @@ double system_memory() {
   for (std::string word; table >> word;) {
     if (word == "MemAvailable:" && table >> kibibytes) return 1024 * kibibytes;
   }
-  return unlimited;
-}
-
-double number_in(const char* path) {
-  std::ifstream file(path);
-  double value = 0;
-  if (file >> value) return value;
   return unlimited;
 }
 
@@ -44,8 +38,7 @@ std::string bytes_text(double bytes) {
 }
 
 double available_memory() {
-  return std::min({system_memory(), address_space(), number_in("/sys/fs/cgroup/memory.max"),
-                   number_in("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
+  return std::min({system_memory(), address_space(), cgroup_limits().bytes});
 }
 
 void require_memory(double bytes, std::string_view what) {

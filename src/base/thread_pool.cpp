@@ -1,16 +1,23 @@
 #include "base/thread_pool.h"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "base/cgroup.h"
 #include "base/error.h"
 
 namespace warpbrot {
 
 int available_threads() {
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  static const double quota = cgroup_limits().cores;
+  std::array<cpu_set_t, 8> allowed{};  // room for the 8192 cores that Linux can have
+  sched_getaffinity(0, sizeof allowed, allowed.data());
+  return static_cast<int>(
+      std::max(1.0, std::min<double>(CPU_COUNT_S(sizeof allowed, allowed.data()), std::ceil(quota))));
 }
 
 ThreadPool::ThreadPool(int threads) {

@@ -10,6 +10,7 @@
 
 namespace warpbrot {
 
+// The cores that this process may use, by its affinity mask and its cgroup.
 int available_threads();
 
 // The calling thread is one of the pool's, so a pool of one starts no thread at all.

@@ -1,13 +1,57 @@
 #include "base/thread_pool.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <latch>
 
+#include "base/cgroup.h"
+#include "tests/support/files.h"
 #include "tests/support/testing.h"
 
 namespace warpbrot::test {
 namespace {
+
+TEST(AvailableThreads, FollowTheAffinityMask) {
+  std::thread([] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    EXPECT_EQ(available_threads(), 1);
+  }).join();
+}
+
+CgroupLimits limits_with(const std::string& memberships,
+                         std::initializer_list<std::pair<std::string, std::string>> files) {
+  const TempFolder root;
+  const auto put = [&](const std::filesystem::path& path, const std::string& text) {
+    std::filesystem::create_directories(path.parent_path());
+    write_file(path, text + "\n");
+  };
+  put(root / "proc/self/cgroup", memberships);
+  for (const auto& [name, text] : files) put(root / ("sys/fs/cgroup/" + name), text);
+  return cgroup_limits(root.path());
+}
+
+TEST(CgroupLimits, AreTheLeastOfTheOwnGroupAndThoseAbove) {
+  const CgroupLimits unified = limits_with("0::/job/step", {{"job/cpu.max", "150000 100000"},
+                                                            {"job/step/cpu.max", "max 100000"},
+                                                            {"job/memory.max", "9000"},
+                                                            {"job/step/memory.max", "5000"},
+                                                            {"other/memory.max", "1"}});
+  EXPECT_EQ(unified.cores, 1.5);
+  EXPECT_EQ(unified.bytes, 5000);
+  const CgroupLimits separate = limits_with("3:cpu,cpuacct:/job\n2:memory:/docker/unseen",
+                                            {{"cpu,cpuacct/cpu.cfs_quota_us", "-1"},
+                                             {"cpu,cpuacct/cpu.cfs_period_us", "100"},
+                                             {"cpu,cpuacct/job/cpu.cfs_quota_us", "300"},
+                                             {"cpu,cpuacct/job/cpu.cfs_period_us", "100"},
+                                             {"memory/memory.limit_in_bytes", "7000"}});
+  EXPECT_EQ(separate.cores, 3);
+  EXPECT_EQ(separate.bytes, 7000);
+  EXPECT_EQ(limits_with("0::/", {{"memory.max", "max"}}).bytes, HUGE_VAL);
+}
 
 TEST(ThreadPool, RunsEachIndexOnceAndEachWorkerAlone) {
   for (const int threads : {1, 2, 7}) {
