@@ -57,7 +57,7 @@ std::string picture_summary(const PictureOrder& order, const PictureResult& resu
     text += fmt::format("minibrot: period {}, size {}, --re={} --im={} --zoom {}\n", minibrot->period,
                         minibrot->size.text(), view.re.text(), view.im.text(), view.zoom.text());
   }
-  if (const auto& shard = order.work.shard; shard && order.files.png) {
+  if (const auto& shard = result.shard) {
     text += fmt::format("shard {}/{}: {} of {} strips made in {}, {}\n", shard->index, shard->count,
                         result.strips_made, result.strips, result.folder.string(), time);
   } else if (order.files.png) {

@@ -35,7 +35,6 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
   OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them
   const std::optional<VideoFormat> format = checked_format(order, trial, progress);
   const std::list<OutputFile> held_open = trial.abandon();
-  const std::optional<Shard>& shard = order.work.shard;
   FilmResult result{order.path};
   if (order.automatic_iterations) {
     std::optional<std::string> warning;
@@ -52,6 +51,8 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
                                 : order.work.folder_for(order.output, film.identity());
   const auto lock =
       order.work.lock(folder, format ? WorkLock::Folder::goes : WorkLock::Folder::stays, listener, progress);
+  const auto shard =
+      order.work.shard ? std::optional(seated(*order.work.shard, folder.path())) : std::nullopt;
   const Parts frames{order.path.frames, "frames",
                      [&](int index) { return !shard || film.belongs_to(*shard, index); },
                      [&](int index) { return film.has_frame(folder, index); }};

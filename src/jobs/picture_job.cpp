@@ -137,7 +137,8 @@ class PictureJob {
     // The paths have been tried. They are opened again at the end, so that a kill leaves nothing beside them.
     held_open_ = files_->set.abandon();
     files_.reset();
-    const std::optional<Shard>& shard = order_.work.shard;
+    if (order_.work.shard) result_.shard = seated(*order_.work.shard, folder_->path());
+    const std::optional<Shard>& shard = result_.shard;
     const Parts strips{poster.strips(), "strips", [&](int index) { return !shard || shard->has(index); },
                        [&](int index) { return poster.has_strip(*folder_, index); }};
     const std::vector<int> wanted = order_.work.find_missing(*folder_, strips, listener_, progress_);

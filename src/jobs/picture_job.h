@@ -32,6 +32,7 @@ struct PictureResult {
   std::optional<Verification> verification = {};
   // If it went through a work folder.
   std::filesystem::path folder = {};
+  std::optional<Shard> shard = {};
   int strips = 0;
   int strips_made = 0;
   bool used_standard_output = false;

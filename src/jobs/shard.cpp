@@ -43,10 +43,15 @@ Shard from_environment() {
   if (task && tasks) {
     // Each task of an array may have ranks of its own.
     const Shard within = rank.value_or(Shard());
-    const std::int64_t place = (*task - variable("SLURM_ARRAY_TASK_MIN").value_or(0)) /
-                               std::max(1, variable("SLURM_ARRAY_TASK_STEP").value_or(1));
-    return checked(place * within.count + within.index, std::int64_t{*tasks} * within.count,
-                   "SLURM_ARRAY_TASK_ID");
+    const int first = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
+    const int step = std::max(1, variable("SLURM_ARRAY_TASK_STEP").value_or(1));
+    const std::optional<int> last = variable("SLURM_ARRAY_TASK_MAX");
+    const bool is_regular = !last || *last - first == std::int64_t{*tasks - 1} * step;
+    const std::int64_t place = is_regular ? (*task - first) / step : 0;
+    Shard shard = checked(place * within.count + within.index, std::int64_t{*tasks} * within.count,
+                          "SLURM_ARRAY_TASK_ID");
+    if (!is_regular) shard.listed = {variable("SLURM_ARRAY_JOB_ID").value_or(0), *task, *tasks};
+    return shard;
   }
   if (!rank)
     throw InputError(
@@ -63,6 +68,23 @@ Shard parse_shard(const std::string& text) {
     throw InputError(fmt::format("--shard must be K/N, such as 0/4, or auto, not {}", in_quotes(text)));
   return checked(static_cast<int>(parse_whole(parts[0], "K in --shard", 0, most_shards)),
                  static_cast<int>(parse_whole(parts[1], "N in --shard", 1, most_shards)), "--shard");
+}
+
+Shard seated(Shard shard, const std::filesystem::path& folder) {
+  if (!shard.listed) return shard;
+  const auto [job, task, tasks] = *shard.listed;
+  const std::string name = std::to_string(task);
+  for (int seat = 0; seat < tasks; ++seat) {
+    // Making a link either succeeds or finds another's, on a network file system too.
+    const std::filesystem::path claim = folder / fmt::format(".warpbrot-{}-{}.seat", job, seat);
+    std::error_code error;
+    std::filesystem::create_symlink(name, claim, error);
+    if (error && error != std::errc::file_exists)
+      throw Error(fmt::format("cannot create {}: {}", in_quotes(claim.string()), error.message()));
+    if (std::filesystem::read_symlink(claim) == name)
+      return {shard.index + seat * (shard.count / tasks), shard.count};
+  }
+  throw InputError(fmt::format("the array has more than the {} tasks that Slurm says it has", tasks));
 }
 
 std::string ranges_text(const std::vector<int>& numbers) {

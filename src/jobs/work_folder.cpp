@@ -91,7 +91,9 @@ void WorkFolder::tidy() const {
   std::error_code ignored;
   for (auto entry = fs::directory_iterator(path_, ignored); entry != fs::directory_iterator();
        entry.increment(ignored)) {
-    if (entry->path().filename().string().starts_with(".warpbrot-") && entry->path().extension() == ".part")
+    const fs::path ending = entry->path().extension();
+    if (entry->path().filename().string().starts_with(".warpbrot-") &&
+        (ending == ".part" || ending == ".seat"))
       fs::remove(entry->path(), ignored);
   }
 }

@@ -298,6 +298,25 @@ TEST_F(Production, WhatAKilledRunLeftGoesWithTheNextAndWhatALiveOneHasStays) {
   EXPECT_THAT(folder.names(), ElementsAre("b.png"));
 }
 
+TEST_F(Production, TheTasksOfAListedSlurmArrayShareAllOfAJob) {
+  options.environment = {{"SLURM_ARRAY_JOB_ID", "77"},
+                         {"SLURM_ARRAY_TASK_COUNT", "4"},
+                         {"SLURM_ARRAY_TASK_MIN", "2"},
+                         {"SLURM_ARRAY_TASK_MAX", "11"},
+                         {"SLURM_ARRAY_TASK_STEP", "1"}};
+  // Task 5 is requeued, and keeps its share.
+  for (const auto& [task, summary] : {std::pair{"5", "shard 0/4: 4 of 16"},
+                                      {"11", "shard 1/4: 4 of 16"},
+                                      {"5", "shard 0/4: 0 of 16"},
+                                      {"2", "shard 2/4: 4 of 16"},
+                                      {"6", "shard 3/4: 4 of 16"}}) {
+    options.environment["SLURM_ARRAY_TASK_ID"] = task;
+    EXPECT_THAT(run_ok(poster + "-o a.png --shard auto").out, HasSubstr(summary));
+  }
+  run_ok(poster + "-o a.png --assemble");
+  EXPECT_THAT(folder.names(), ElementsAre("a.png"));
+}
+
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
   write_file(folder / "bad.kfr", "nonsense");
   const Outcome outcome = run("render home bad.kfr seahorse home --size 20x20 -o out/ --json r.json");
