@@ -86,7 +86,7 @@ warpbrot_layer(render
   USES warpbrot_colour warpbrot_cpu warpbrot_deep warpbrot_gpu)
 
 warpbrot_layer(jobs
-  SOURCES batch.cpp film.cpp film_job.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
+  SOURCES batch.cpp film.cpp film_job.cpp film_limit.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
           work_folder.cpp work_lock.cpp zoom_path.cpp
   USES warpbrot_io warpbrot_render)
 

@@ -24,12 +24,13 @@ struct AnimateFlags {
   WorkFlags work;
 };
 
-ZoomPath read_path(const AnimateFlags& flags, double fps) {
-  ZoomPath path{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
-  path.first_zoom =
-      flags.from_zoom ? parse_zoom(*flags.from_zoom, "--from-zoom") : zoom_showing_whole_set(path.last.view);
+ZoomPath read_path(const AnimateFlags& flags, ZoomPath path, double fps, bool turned_first) {
   if (flags.ease) path.easing = named(easings, *flags.ease, "easing");
   if (flags.turn) path.turn = parse_degrees(*flags.turn, "--turn");
+  View first = path.last.view;
+  if (turned_first) first.rotation -= path.turn;
+  path.first_zoom =
+      flags.from_zoom ? parse_zoom(*flags.from_zoom, "--from-zoom") : zoom_showing_whole_set(first);
   if (flags.frames && flags.duration)
     throw InputError("--frames and --duration both set the length: give one");
   const double doublings =
@@ -70,7 +71,9 @@ lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double t
 void animate(const AnimateFlags& flags) {
   const Stopwatch total;
   const double fps = parse_real(flags.fps.value_or("30"), "--fps", 0.01, 1000);
-  const FilmOrder order{.path = read_path(flags, fps),
+  const ZoomPath to{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
+  const FilmOrder order{.path = read_path(flags, to, fps, true),
+                        .released_path = read_path(flags, to, fps, false),
                         .output = *flags.output,
                         .report = flags.json,
                         .fps = fps,
@@ -87,7 +90,7 @@ void animate(const AnimateFlags& flags) {
   const View& view = order.path.last.view;
   print_result(fmt::format(
       "{}: {}x{}, {} frames, {} made {}{}, {}\n", order.work.shard ? result.folder.string() : order.output,
-      view.width, view.height, order.path.frames, result.frames_made,
+      view.width, view.height, result.path.frames, result.frames_made,
       result.exact ? "one by one" : "from keyframes",
       result.plan ? " on " + result.plan->engine->description() : "", duration_text(total.ms() / 1000)));
 }

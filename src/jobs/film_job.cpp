@@ -4,6 +4,7 @@
 #include "base/stopwatch.h"
 #include "io/video/video_encoder.h"
 #include "jobs/film.h"
+#include "jobs/film_limit.h"
 
 namespace warpbrot {
 namespace {
@@ -27,21 +28,50 @@ std::optional<VideoFormat> checked_format(const FilmOrder& order, OutputSet& tri
   return format;
 }
 
+bool is_begun(const FilmOrder& order, const ZoomPath& path, bool is_video) {
+  const std::string identity = Film(path, order.exact).identity();
+  try {
+    return order.work.resume &&
+           (is_video ? order.work.folder_for(order.output, identity) : WorkFolder(order.output, identity))
+               .pairs()
+               .has_value();
+  } catch (const InputError&) {
+    return false;  // it holds other work, which is refused later unless it is that of today's path
+  }
+}
+
+ZoomPath choose_path(const FilmOrder& order, bool is_video, Listener& listener, Progress& progress) {
+  ZoomPath released = order.released_path;
+  if (!order.automatic_iterations) return is_begun(order, released, is_video) ? released : order.path;
+  ZoomPath path = order.path;
+  std::optional<std::string> warning;
+  listener.stage("choosing the limit", [&] {
+    const AutomaticLimit last = survey_limit(released.last, order.engine, progress);
+    released.last.view.iterations = last.iterations;
+    if (is_begun(order, released, is_video)) {
+      path = released;
+      return;
+    }
+    const AutomaticLimit limit = limit_for_all_frames(path, last, order.engine, progress);
+    path.last.view.iterations = limit.iterations;
+    warning = warning_about(limit);
+  });
+  if (warning) listener.warn(*warning);
+  return path;
+}
+
 }  // namespace
 
 FilmResult make_film(const FilmOrder& order, const std::function<std::string(const FilmResult&)>& report,
                      Listener& listener, Progress& progress) {
   const Stopwatch clock;
   OutputSet trial;  // opened in earnest at the end, so that a kill leaves nothing beside them
-  const std::optional<VideoFormat> format = checked_format(order, trial, progress);
+  std::optional<VideoFormat> format = checked_format(order, trial, progress);
   const std::list<OutputFile> held_open = trial.abandon();
-  FilmResult result{order.path};
-  if (order.automatic_iterations) {
-    std::optional<std::string> warning;
-    listener.stage("choosing the limit",
-                   [&] { warning = choose_iterations(result.path.last, order.engine, progress); });
-    if (warning) listener.warn(*warning);
-  }
+  FilmResult result{choose_path(order, format.has_value(), listener, progress)};
+  if (format)
+    format = video_format(order.output, {result.path.last.view.width, result.path.last.view.height},
+                          order.fps, result.path.frames);
 
   Film film(result.path, order.exact);
   std::optional<ScratchFolder> scratch;
@@ -53,7 +83,7 @@ FilmResult make_film(const FilmOrder& order, const std::function<std::string(con
       order.work.lock(folder, format ? WorkLock::Folder::goes : WorkLock::Folder::stays, listener, progress);
   const auto shard =
       order.work.shard ? std::optional(seated(*order.work.shard, folder.path())) : std::nullopt;
-  const Parts frames{order.path.frames, "frames",
+  const Parts frames{result.path.frames, "frames",
                      [&](int index) { return !shard || film.belongs_to(*shard, index); },
                      [&](int index) { return film.has_frame(folder, index); }};
   const std::vector<int> wanted = order.work.find_missing(folder, frames, listener, progress);

@@ -8,6 +8,8 @@ namespace warpbrot {
 
 struct FilmOrder {
   ZoomPath path;
+  // What the first release made of the same command, but for the limit. Work that it began is finished so.
+  ZoomPath released_path;
   std::string output;  // a video, or a folder
   std::optional<std::string> report = {};
   double fps = 30;

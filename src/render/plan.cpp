@@ -141,13 +141,20 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   return plan;
 }
 
-std::optional<std::string> choose_iterations(Recipe& recipe, const EngineOptions& options,
-                                             Progress& progress) {
+AutomaticLimit survey_limit(const Recipe& recipe, const EngineOptions& options, Progress& progress) {
   cpu::CpuEngine engine(options.threads);
   const Method method{choose_precision(recipe.view, recipe.precision).precision, Kernel::simd, true};
-  const AutomaticLimit limit =
-      automatic_iterations(recipe.view, method, engine, GridMaker(resources_for(options)), progress);
+  return automatic_iterations(recipe.view, method, engine, GridMaker(resources_for(options)), progress);
+}
+
+std::optional<std::string> choose_iterations(Recipe& recipe, const EngineOptions& options,
+                                             Progress& progress) {
+  const AutomaticLimit limit = survey_limit(recipe, options, progress);
   recipe.view.iterations = limit.iterations;
+  return warning_about(limit);
+}
+
+std::optional<std::string> warning_about(const AutomaticLimit& limit) {
   if (!limit.gave_up_at) return std::nullopt;
   return fmt::format(
       "the automatic limit gave up, as no sampled pixel escapes within {} iterations; unless the view is all "

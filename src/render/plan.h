@@ -9,6 +9,7 @@
 #include "deep/grid_maker.h"
 #include "model/engine_options.h"
 #include "model/recipe.h"
+#include "render/survey.h"
 
 namespace warpbrot {
 
@@ -29,6 +30,8 @@ deep::Resources resources_for(const EngineOptions& options);
 // `pictures` like this one.
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures = 1);
 
+AutomaticLimit survey_limit(const Recipe& recipe, const EngineOptions& options, Progress& progress);
+std::optional<std::string> warning_about(const AutomaticLimit& limit);
 // Replaces the recipe's iteration limit with one that suits its view. Returns a warning if it gave up.
 std::optional<std::string> choose_iterations(Recipe& recipe, const EngineOptions& options,
                                              Progress& progress);

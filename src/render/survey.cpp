@@ -79,7 +79,7 @@ AutomaticLimit automatic_iterations(View view, const Method& method, Engine& eng
     if (counts.empty()) return {least, view.iterations};
     const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
     if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
-      return {std::clamp(round_number(needed + needed / 2), least, limits::iterations), std::nullopt};
+      return {std::clamp(round_number(needed + needed / 2), least, limits::iterations), std::nullopt, true};
     }
   }
 }

@@ -13,6 +13,7 @@ namespace warpbrot {
 struct AutomaticLimit {
   std::uint64_t iterations;
   std::optional<std::uint64_t> gave_up_at;  // if nothing escaped within so many, and more might have helped
+  bool has_escapes = false;
 };
 
 // An iteration limit past which hardly any more of the view escapes. It depends on the view alone,

@@ -1,5 +1,6 @@
 // Posters, batches, videos and shards, as a user meets them.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -315,6 +316,40 @@ TEST_F(Production, TheTasksOfAListedSlurmArrayShareAllOfAJob) {
   }
   run_ok(poster + "-o a.png --assemble");
   EXPECT_THAT(folder.names(), ElementsAre("a.png"));
+}
+
+double black_share(const Image& image) {
+  double black = 0;
+  for (std::size_t at = 0; at < image.rgb.size(); at += 3)
+    black += image.rgb[at] + image.rgb[at + 1] + image.rgb[at + 2] == 0 ? 3 : 0;
+  return black / static_cast<double>(image.rgb.size());
+}
+
+TEST_F(Production, SlowTheAutomaticLimitServesEveryFrame) {
+  const std::string flags = " --iterations auto --size 32x18 --edges 0 --light 0 --exact --backend cpu ";
+  run_ok("animate kf-1e50 --zoom 1 --from-zoom 1e50 --frames 3" + flags + "-o out/");
+  EXPECT_LT(black_share(read_png(folder / "out/frame-000000.png")), 0.05);
+
+  // From around kf-1e14's minibrot into its middle.
+  const Json minibrot = json_of("render kf-1e14 --minibrot --size 32x18 -o minibrot.png")["view"];
+  const double zoom = std::stod(minibrot["zoom"].get<std::string>());
+  run_ok(fmt::format("animate minibrot.png --from-zoom {:e} --zoom {:e} --frames 4{}-o in/", zoom,
+                     1000 * zoom, flags));
+  EXPECT_LT(black_share(read_png(folder / "in/frame-000000.png")), 0.3);
+  EXPECT_EQ(black_share(read_png(folder / "in/frame-000003.png")), 1);
+}
+
+TEST_F(Production, ATurningZoomStartsWithTheWholeSet) {
+  const std::string zoom = "animate kf-1e14 --size 96x54 --frames 2 --edges 0 --light 0 --backend cpu ";
+  const Json turning = json_of(zoom + "--turn 90 -o turning/");
+  EXPECT_EQ(turning["from_zoom"], json_of(zoom + "--rotate=-90 -o turned/")["from_zoom"]);
+  // The first release began at the last frame's zoom for the whole set, and its work goes on.
+  const std::string released = json_of(zoom + "-o upright/")["from_zoom"];
+  ASSERT_NE(turning["from_zoom"], released);
+  run_ok(zoom + "--turn 90 --shard 0/2 -o begun/ --from-zoom " + released);
+  const Json resumed = json_of(zoom + "--turn 90 -o begun/");
+  EXPECT_EQ(resumed["from_zoom"], released);
+  EXPECT_EQ(resumed["frames_made"], 1);
 }
 
 TEST_F(Production, OneBadPlaceDoesNotStopABatch) {
