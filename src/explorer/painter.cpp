@@ -63,12 +63,14 @@ Painter::Painter(int threads, const std::function<StartedGpu()>& start_gpu, std:
       starting_gpu_(static_cast<bool>(start_gpu)),
       thread_([this, threads] { run(threads); }) {
   if (!start_gpu) return;
-  gpu_starter_ = std::thread([this, start_gpu] {
+  const auto start = [this, start_gpu] {
     std::optional<StartedGpu> started;
     try {
       started = start_gpu();
     } catch (const GpuError& error) {
       tell(fmt::format("Using the CPU: {}.", gpu::without_cpu_advice(error)));
+    } catch (const std::exception& error) {
+      tell(fmt::format("Using the CPU: {}.", error.what()));
     }
     {
       const std::lock_guard lock(mutex_);
@@ -77,7 +79,12 @@ Painter::Painter(int threads, const std::function<StartedGpu()>& start_gpu, std:
       idle_ = false;
     }
     changed_.notify_one();
-  });
+  };
+  try {
+    gpu_starter_ = std::thread(start);
+  } catch (const std::system_error&) {
+    start();  // the window waits, which is better than to have none
+  }
 }
 
 Painter::~Painter() {
@@ -179,7 +186,14 @@ bool Painter::wait_for_work(Studio& studio) {
 
 void Painter::run(int threads) {
   yield_to_the_window();
-  Studio studio(threads);
+  std::optional<Studio> opened;
+  try {
+    opened.emplace(threads);
+  } catch (const Error& error) {
+    tell(fmt::format("Drawing with one thread: {}.", error.what()));
+    opened.emplace(1);
+  }
+  Studio& studio = *opened;
   while (wait_for_work(studio)) {
     try {
       paint(studio, *progress_);

@@ -170,7 +170,7 @@ void Session::remove_bookmark(const Bookmark& bookmark) {
 
 void Session::start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work) {
   if (errands.size() >= most_errands) return say("Wait for one of the running jobs to end.");
-  errands.emplace_back(std::move(label), std::move(work));
+  attempt([&] { errands.emplace_back(std::move(label), std::move(work)); });
 }
 
 void Session::save_as(const Recipe& wanted) {

@@ -59,6 +59,16 @@ TEST_F(Explore, AFlightFindsAPlaceThatIsOutOfSight) {
               1e-6);
 }
 
+TEST_F(Explore, SlowCarriesOnWhenItsThreadsCannotStart) {
+  write_file(folder / "script", "settle\n");
+  // Each thread's stack takes 8 MB of the 4 GB.
+  const Exit exit = shell(
+      "ulimit -S -s 8192 -v 4000000; SDL_VIDEODRIVER=dummy XDG_DATA_HOME=$PWD \"$0\" explore --replay script "
+      "--size 60x40 --backend cpu --threads 1024 --json -");
+  EXPECT_TRUE(exit.status == 0 && exit.signal == 0) << exit.output;
+  EXPECT_THAT(exit.output, HasSubstr("Drawing with one thread"));
+}
+
 TEST_F(Explore, TheLensAgreesWithTheLab) {
   const Json lens = replay("key d\nsettle\n")["lens"];
   const Json lab = json_of("profile mandelbrot --size 200x150 --backend cpu --no-sweeps");

@@ -76,13 +76,6 @@ class Production : public CommandTest {
     return kills;
   }
 
-  // With the program as $0, in the test's folder.
-  [[nodiscard]] Exit shell(const std::string& script) const {
-    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "warpbrot";
-    return ChildProcess({"bash", "-c", "cd \"$1\" || exit 99; " + script, program, folder.path()})
-        .wait(Progress(), 50);
-  }
-
   // Empty if the program is not installed.
   static std::optional<Exit> run_other(const Arguments& arguments) {
     try {

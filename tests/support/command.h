@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/child_process.h"
 #include "tests/support/files.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
@@ -23,6 +24,13 @@ class CommandTest : public testing::Test {
   }
 
   Json json_of(const std::string& line) { return Json::parse(run_ok(line + " --json -").out); }
+
+  // With the program as $0, in the test's folder.
+  [[nodiscard]] Exit shell(const std::string& script) const {
+    const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "warpbrot";
+    return ChildProcess({"bash", "-c", "cd \"$1\" || exit 99; " + script, program, folder.path()})
+        .wait(Progress(), 50);
+  }
 
   // One line that names the cause, and no file gained or lost.
   void expect_refusal(const std::string& line, const std::string& cause, int status = 2) {
