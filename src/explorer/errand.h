@@ -21,8 +21,10 @@ class Errand {
   // What to do on the window's thread once the work is over.
   using Sequel = std::function<void()>;
 
-  Errand(std::string label, std::function<Sequel(Progress&)> work)
-      : label_(std::move(label)), result_(std::async(std::launch::async, [this, work = std::move(work)] {
+  Errand(std::string label, bool makes_a_file, std::function<Sequel(Progress&)> work)
+      : label_(std::move(label)),
+        makes_a_file_(makes_a_file),
+        result_(std::async(std::launch::async, [this, work = std::move(work)] {
           yield_to_the_window();
           return work(progress_);
         })) {}
@@ -31,6 +33,7 @@ class Errand {
   ~Errand() { progress_.cancel(); }
 
   [[nodiscard]] const std::string& label() const { return label_; }
+  [[nodiscard]] bool makes_a_file() const { return makes_a_file_; }
   [[nodiscard]] Progress& progress() { return progress_; }
   [[nodiscard]] bool over() const {
     return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -40,6 +43,7 @@ class Errand {
 
  private:
   std::string label_;
+  bool makes_a_file_;
   Progress progress_;
   std::future<Sequel> result_;
 };

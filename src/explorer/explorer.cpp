@@ -43,7 +43,7 @@ class Loop {
         input_.handle(event);
         if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
       }
-      if (input_.quit) return;
+      if (session_.may_quit()) return;
       fit_to_window();
       const double elapsed_ms = since_frame_.lap_ms();
       draw(had_slept ? window_.frame_period_ms() : std::min(elapsed_ms, 100.0));

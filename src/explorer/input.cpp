@@ -27,7 +27,7 @@ void Input::handle(const SDL_Event& event) {
   Gestures& gestures = session_.gestures;
   switch (event.type) {
     case SDL_QUIT:
-      quit = true;
+      session_.ask_to_quit();
       break;
     case SDL_MOUSEMOTION:
       move_pointer(event.motion.x, event.motion.y);
@@ -143,9 +143,10 @@ void Input::press(const SDL_KeyboardEvent& key) {
       break;
     case SDLK_ESCAPE:
       panels_.keys_shown = false;
+      session_.stay();
       return session_.gestures.stop();
     case SDLK_q:
-      quit = true;
+      session_.ask_to_quit();
       break;
     default:
       break;

@@ -17,7 +17,6 @@ class Input {
 
   void handle(const SDL_Event& event);
 
-  bool quit = false;
   ImVec2 pointer{-1, -1};
   bool left_down = false;
 

@@ -75,6 +75,18 @@ void errands_and_messages(Session& session) {
   ImGui::End();
 }
 
+void question_about_quitting(Session& session) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowBgAlpha(1);
+  ImGui::Begin("Quit?", nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse);
+  show("A picture is still being made.\nWarpbrot will quit once it is saved.");
+  if (ImGui::Button("Discard it and quit")) session.cancel_errands();
+  ImGui::SameLine();
+  if (ImGui::Button("Do not quit")) session.stay();
+  ImGui::End();
+}
+
 void profile(Session& session) {
   bool open = !session.profile_text.empty();
   if (!open) return;
@@ -184,6 +196,7 @@ void Panels::build(Session& session, double scale, double frame_ms) {
   if (keys_shown) keys();
   profile(session);
   errands_and_messages(session);
+  if (session.must_ask_about_quitting()) question_about_quitting(session);
   if (const auto box = session.gestures.box()) {
     const auto corner = [scale](double x, double y) {
       return ImVec2(static_cast<float>(x / scale), static_cast<float>(y / scale));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "base/output_file.h"
@@ -48,7 +49,10 @@ void Session::advance(double seconds) {
   if (!gestures.advance(seconds)) say("The zoom is at its limit.");
   for (auto errand = errands.begin(); errand != errands.end();) {
     const bool over = errand->over();
-    if (over) attempt([&] { errand->conclude(); });
+    // The user must see that a file was not written, unless they cancelled it.
+    if (over && !attempt([&] { errand->conclude(); }) && errand->makes_a_file() &&
+        !errand->progress().cancelled())
+      stay();
     errand = over ? errands.erase(errand) : std::next(errand);
   }
   painter_idle_ = painter_.idle();
@@ -79,7 +83,7 @@ void Session::follow_suggested_limit() {
 }
 
 bool Session::busy() const {
-  return gestures.moving() || !painter_idle_ || !errands.empty();
+  return gestures.moving() || !painter_idle_ || !errands.empty() || since_quit_asked_;
 }
 
 bool Session::reached(Stage stage) const {
@@ -97,11 +101,13 @@ bool Session::has_stale_message() const {
   return !messages.empty() && messages.front().age.ms() > message_ms;
 }
 
-void Session::attempt(const std::function<void()>& action) {
+bool Session::attempt(const std::function<void()>& action) {
   try {
     action();
+    return true;
   } catch (const std::exception& error) {
     say(error.what());
+    return false;
   }
 }
 
@@ -168,9 +174,10 @@ void Session::remove_bookmark(const Bookmark& bookmark) {
   attempt([&] { bookmarks.remove(bookmark); });
 }
 
-void Session::start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work) {
+void Session::start_errand(std::string label, bool makes_a_file,
+                           std::function<Errand::Sequel(Progress&)> work) {
   if (errands.size() >= most_errands) return say("Wait for one of the running jobs to end.");
-  attempt([&] { errands.emplace_back(std::move(label), std::move(work)); });
+  attempt([&] { errands.emplace_back(std::move(label), makes_a_file, std::move(work)); });
 }
 
 void Session::save_as(const Recipe& wanted) {
@@ -178,7 +185,7 @@ void Session::save_as(const Recipe& wanted) {
   EngineOptions options = engine;
   options.kernel.reset();
   start_errand(
-      at_hand ? "saving" : fmt::format("export of {}x{}", wanted.view.width, wanted.view.height),
+      at_hand ? "saving" : fmt::format("export of {}x{}", wanted.view.width, wanted.view.height), true,
       [this, wanted, options, frame = at_hand ? frame_ : nullptr](Progress& progress) -> Errand::Sequel {
         OutputFile file("warpbrot.png");
         if (frame) {
@@ -198,7 +205,7 @@ void Session::profile() {
   options.sweeps = false;
   const std::string label = "profile";
   if (is_running(label)) return;
-  start_errand(label, [this, options, subject = recipe()](Progress& progress) -> Errand::Sequel {
+  start_errand(label, false, [this, options, subject = recipe()](Progress& progress) -> Errand::Sequel {
     lab::Lab lab(options, progress);
     lab::profile_mandelbrot(lab, subject, {});
     return [this, text = lab::to_terminal(lab.report)] { profile_text = text; };
@@ -213,7 +220,7 @@ bool Session::is_running(const std::string& label) const {
 void Session::go_to_minibrot() {
   const std::string label = "looking for a minibrot";
   if (is_running(label)) return;
-  start_errand(label,
+  start_errand(label, false,
                [this, view = navigator.view(),
                 resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
                  return [this, found = deep::find_minibrot(view, progress, resources)] {
@@ -223,8 +230,25 @@ void Session::go_to_minibrot() {
                });
 }
 
-void Session::end_errands() {
+void Session::ask_to_quit() {
+  if (!since_quit_asked_) since_quit_asked_.emplace();
+}
+
+bool Session::may_quit() const {
+  return since_quit_asked_ && std::ranges::none_of(errands, &Errand::makes_a_file);
+}
+
+bool Session::must_ask_about_quitting() const {
+  constexpr double unnoticed_ms = 300;
+  return since_quit_asked_ && since_quit_asked_->ms() > unnoticed_ms;
+}
+
+void Session::cancel_errands() {
   for (Errand& errand : errands) errand.progress().cancel();
+}
+
+void Session::end_errands() {
+  cancel_errands();
   for (Errand& errand : errands) attempt([&] { errand.conclude(); });
   errands.clear();
 }

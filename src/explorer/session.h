@@ -51,6 +51,12 @@ class Session {
   void save_as(const Recipe& wanted);
   void profile();
   void go_to_minibrot();
+  // Quitting waits for every file that is being made. If that takes a while, the user is asked.
+  void ask_to_quit();
+  void stay() { since_quit_asked_.reset(); }
+  [[nodiscard]] bool may_quit() const;
+  [[nodiscard]] bool must_ask_about_quitting() const;
+  void cancel_errands();
   // Cancels errands and waits for them, apart from a save that has only its file left to write.
   void end_errands();
 
@@ -74,8 +80,8 @@ class Session {
 
  private:
   void open_place(const Place& place);
-  void attempt(const std::function<void()>& action);
-  void start_errand(std::string label, std::function<Errand::Sequel(Progress&)> work);
+  bool attempt(const std::function<void()>& action);
+  void start_errand(std::string label, bool makes_a_file, std::function<Errand::Sequel(Progress&)> work);
   [[nodiscard]] bool is_running(const std::string& label) const;
   void follow_suggested_limit();
   [[nodiscard]] Request request() const;
@@ -84,6 +90,7 @@ class Session {
   // A place is shown with its own limit until the view leaves it.
   std::optional<View> opened_;
   std::shared_ptr<const Frame> frame_;
+  std::optional<Stopwatch> since_quit_asked_;
   bool painter_idle_ = false;
   Painter painter_;
 };

@@ -69,6 +69,20 @@ TEST_F(Explore, SlowCarriesOnWhenItsThreadsCannotStart) {
   EXPECT_THAT(exit.output, HasSubstr("Drawing with one thread"));
 }
 
+TEST_F(Explore, ASaveIsFinishedBeforeQuitting) {
+  replay("key s\nquit\n", "seahorse --size 200x150 --backend cpu");
+  EXPECT_EQ(read_png(folder / "warpbrot-001.png").width, 200);
+}
+
+TEST_F(Explore, SlowQuittingAsksAboutALongSave) {
+  const std::string endless = "interior --iterations 4000000000 --no-shortcuts --size 400x300 --backend cpu";
+  const std::string asked = "key p\nkey s\nquit\nwait 0.6\n";
+  const std::string discard = "move 120 180\nwait 0.1\npress left\nwait 0.1\nrelease left\n";
+  // The wait would outlast the test's patience.
+  replay(asked + discard + "wait 1000\n", endless);
+  EXPECT_THAT(folder.names(), ElementsAre("script"));
+}
+
 TEST_F(Explore, TheLensAgreesWithTheLab) {
   const Json lens = replay("key d\nsettle\n")["lens"];
   const Json lab = json_of("profile mandelbrot --size 200x150 --backend cpu --no-sweeps");
