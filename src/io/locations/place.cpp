@@ -59,9 +59,13 @@ Place read_place(std::istream& file, std::optional<Size> size) {
   if (start == png_signature) return read_png(file, size);
   refuse_unread_binary(start);
   const std::string text = read_text(file, start);
-  if (auto place = read_foreign(text, size)) return *std::move(place);
-  refuse_unread_text(text);
-  throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
+  try {
+    if (auto place = read_foreign(text, size)) return *std::move(place);
+    throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
+  } catch (const InputError&) {
+    refuse_unread_text(text);  // some have lines that look like TOML
+    throw;
+  }
 }
 
 Place load_place(const std::string& name_or_path, std::optional<Size> size) {

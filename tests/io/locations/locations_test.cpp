@@ -212,7 +212,7 @@ TEST(Locations, OfOtherFractalsAreRefusedByName) {
 
 TEST(Locations, InFormatsThatAreNotReadAreNamed) {
   for (const auto& [bytes, name] : std::initializer_list<std::pair<std::string, std::string>>{
-           {"Valley { ; plain\n reset=2004 type=mandel center-mag=0/0/1\n}", "Fractint"},
+           {"Valley { ; plain\n reset=2004 type=mandel center-mag=0/0/1\n bailout=16\n}", "Fractint"},
            {"A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0\nformula:\n maxiter=9\n}", "Ultra Fractal"},
            {"KFB\x01\0\0\0"s, ".kfb"},
            {"\xff\xd8\xff\xe0", "JPEG"},
