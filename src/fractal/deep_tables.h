@@ -10,7 +10,7 @@ namespace warpbrot {
 // A bivariate linear approximation (BLA). While dz is small beside the reference, a run of steps is linear:
 // dz -> a dz + b dc. Applying one is called a skip.
 template <typename N>
-struct alignas(16) alignas(N) Bla {
+struct alignas(alignof(N) > 16 ? alignof(N) : 16) Bla {
   N a;
   N b;
 };
