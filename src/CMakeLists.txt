@@ -1,7 +1,7 @@
 # From the bottom layer up. Each may use only those above it in this file. workloads/ has only headers.
 warpbrot_layer(base
   SOURCES cgroup.cpp child_process.cpp error.cpp memory.cpp output_file.cpp part_file.cpp text.cpp text_file.cpp thread_pool.cpp
-  USES fmt::fmt Threads::Threads)
+  USES fmt::fmt Iconv::Iconv Threads::Threads)
 
 warpbrot_layer(numbers
   SOURCES big_float.cpp decimal.cpp transform.cpp
@@ -123,7 +123,7 @@ if(WARPBROT_HAS_WINDOW)
   target_sources(warpbrot_explorer PRIVATE explorer/controls.cpp explorer/explorer.cpp explorer/input.cpp
                  explorer/lens_panel.cpp explorer/panels.cpp explorer/replay.cpp explorer/script.cpp
                  explorer/window.cpp)
-  target_link_libraries(warpbrot_explorer PRIVATE PkgConfig::window)
+  target_link_libraries(warpbrot_explorer PRIVATE warpbrot_window)
 else()
   target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)
 endif()

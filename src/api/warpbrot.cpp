@@ -1,8 +1,8 @@
 // The exported functions: each checks its arguments and passes the work on.
 #include "warpbrot/warpbrot.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdint>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "base/thread_pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include "cli/console.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <unistd.h>
 

@@ -1,6 +1,5 @@
 #include "cpu/cpu_engine.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <utility>

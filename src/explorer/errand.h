@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <functional>
@@ -13,7 +14,7 @@ namespace warpbrot::explorer {
 
 // Lowers the priority of this thread and of those that it starts, so that input is served first.
 inline void yield_to_the_window() {
-  setpriority(PRIO_PROCESS, gettid(), 19);
+  setpriority(PRIO_PROCESS, static_cast<id_t>(syscall(SYS_gettid)), 19);
 }
 
 class Errand {

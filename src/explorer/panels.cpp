@@ -203,8 +203,8 @@ void Panels::build(Session& session, double scale, double frame_ms) {
     };
     const auto [left, right] = std::minmax(box->first.x, box->second.x);
     const auto [top, bottom] = std::minmax(box->first.y, box->second.y);
-    ImGui::GetBackgroundDrawList()->AddRect(corner(left, top), corner(right, bottom), IM_COL32_BLACK, 0, 0,
-                                            3);
+    ImGui::GetBackgroundDrawList()->AddRect(corner(left, top), corner(right, bottom), IM_COL32_BLACK, 0.0F, 0,
+                                            3.0F);
     ImGui::GetBackgroundDrawList()->AddRect(corner(left, top), corner(right, bottom), IM_COL32_WHITE);
   }
 }

@@ -36,7 +36,7 @@ class Channels {
     return static_cast<double>(sizeof(std::uint64_t) + sizeof(float) * __builtin_popcount(bits_));
   }
 
-  bool operator==(const Channels&) const = default;
+  constexpr bool operator==(const Channels&) const = default;
 
  private:
   constexpr explicit Channels(unsigned bits) : bits_(bits) {}

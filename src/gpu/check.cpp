@@ -1,6 +1,6 @@
 #include "gpu/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "gpu/device.h"

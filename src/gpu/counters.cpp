@@ -7,7 +7,7 @@
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>

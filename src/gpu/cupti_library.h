@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 #include <cupti_result.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "gpu/shared_library.h"

@@ -1,7 +1,7 @@
 #include "gpu/runtime_compiler.h"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvrtc.h>
 
 #include <array>

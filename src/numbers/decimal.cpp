@@ -1,6 +1,6 @@
 #include "numbers/decimal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,5 +1,4 @@
 // Every kernel, on every instruction set and back end, gives exactly `scalar`'s field.
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include "tests/support/engines.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <hwy/targets.h>
 

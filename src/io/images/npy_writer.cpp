@@ -1,6 +1,6 @@
 #include "io/images/npy_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <limits>

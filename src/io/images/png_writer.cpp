@@ -1,6 +1,6 @@
 #include "io/images/png_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include <climits>

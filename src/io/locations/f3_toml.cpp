@@ -1,7 +1,7 @@
 // The only file that sees toml++.
 #include "io/locations/f3_toml.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/locations/foreign.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/locations/kf_settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/lines.h"
 

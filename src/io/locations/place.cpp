@@ -1,6 +1,6 @@
 #include "io/locations/place.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "io/locations/unread_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

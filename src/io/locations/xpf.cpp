@@ -1,6 +1,6 @@
 #include "io/locations/xpf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

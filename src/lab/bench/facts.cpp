@@ -1,6 +1,5 @@
 #include "lab/bench/facts.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <cmath>

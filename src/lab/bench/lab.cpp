@@ -1,6 +1,5 @@
 #include "lab/bench/lab.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <fstream>

@@ -1,6 +1,5 @@
 #include "lab/report/heatmap.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <stb_easy_font.h>
 

@@ -1,5 +1,5 @@
 // A report as one page that needs no other file, no script and no network.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lab/report/report.h"
 #include "lab/report/svg.h"

@@ -1,5 +1,4 @@
 // A report as text, at most 100 columns wide.
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/palettes/palette_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "colour/gradient.h"

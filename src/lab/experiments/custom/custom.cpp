@@ -1,6 +1,6 @@
 #include "lab/experiments/custom/custom.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,5 +1,5 @@
 // Runs the forms on the simulator, over a sample of the elements, and counts their instructions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
 // Finds out what a user's file defines, and wraps it for the compilers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

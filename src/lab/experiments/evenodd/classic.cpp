@@ -1,6 +1,6 @@
 // The evidence that the classic example has no branch: its machine code. PTX would prove nothing, since the
 // assembler removes branches and adds them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,5 @@
 #include "lab/experiments/evenodd/evenodd.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Puts the figures of `profile evenodd` into words.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,5 @@
 #include "lab/experiments/mandelbrot/mandelbrot.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>

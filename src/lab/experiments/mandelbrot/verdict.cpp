@@ -1,5 +1,6 @@
 // Puts the figures of `profile mandelbrot` into words.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lab/experiments/mandelbrot/mandelbrot.h"
 

@@ -1,5 +1,6 @@
 // A program's profile for people: the ranking, the source with its margin, a warp's picture and the remedies.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

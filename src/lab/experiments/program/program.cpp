@@ -1,6 +1,7 @@
 #include "lab/experiments/program/program.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
