@@ -68,6 +68,8 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 Program::Program(const Arguments& arguments, const RunOptions& options) {
   Arguments command{std::filesystem::read_symlink("/proc/self/exe").replace_filename("warpbrot").string()};
+  // Before glibc 2.29, posix_spawn cannot change the folder.
+  if (!options.folder.empty()) command.insert(command.begin(), {"/usr/bin/env", "--chdir", options.folder});
   command.insert(command.end(), arguments.begin(), arguments.end());
   std::vector<std::string> environment = environment_with(options.environment);
   const Channel out = open_pipe();
@@ -78,7 +80,6 @@ Program::Program(const Arguments& arguments, const RunOptions& options) {
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, out.writer, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, err.writer, STDERR_FILENO);
-  if (!options.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
 
   // Tests started in the background ignore SIGINT, and the program would inherit that.
   sigset_t all_signals;
