@@ -10,11 +10,10 @@ optional_packages=(default-jdk-headless fish zsh)
 fuzz_packages=(clang libclang-rt-dev)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 
+source tools/conda.sh
+
 install_packages() {
-  if ! command -v apt-get >/dev/null; then
-    [[ -f build/build.ninja ]] || echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
-    return
-  fi
+  command -v apt-get >/dev/null || return 0
   local package installed missing=() as_root=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
   for package; do
@@ -24,6 +23,8 @@ install_packages() {
 
   echo "Installing missing packages: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
+  # With conda at hand, nobody is asked for a password.
+  ((EUID == 0)) || ! conda_manager >/dev/null || as_root+=(--non-interactive)
   # A stale or unreachable third-party source need not stop the installation.
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null || {
@@ -32,16 +33,36 @@ install_packages() {
   }
 }
 
+# configure FOLDER [CMAKE OPTION...]: unless it has been done with these options.
+configure() {
+  local folder=$1 generator=()
+  shift
+  [[ ! -f $folder/.configured || $(<"$folder/.configured") != *"$*"* ]] || return 0
+  [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+  cmake -S . -B "$folder" "${generator[@]}" --log-level=NOTICE "$@" >&2 && echo "$*" >"$folder/.configured"
+}
+
+# provide PACKAGE...: gets these, or else environment.yml, and leaves this shell ready to build.
+provide() {
+  if ! uses_conda; then
+    install_packages "$@" && configure build && return
+    if ! conda_manager >/dev/null; then
+      echo "This system's packages cannot build Warpbrot. Either install conda, mamba or micromamba, which needs no root," \
+        "and run this again; or install your system's equivalents of these, at least as new as Debian 12's: $*" >&2
+      return 1
+    fi
+    echo "This system's packages cannot build Warpbrot, so conda-forge's are used." >&2
+  fi
+  install_conda_environment
+  activate_conda_environment
+}
+
 # build FOLDER TARGET [CMAKE OPTION...]: configures if the options changed, then builds what is stale.
 # Prints nothing if there is nothing to do, and never to standard output.
 build() {
-  local folder=$1 target=$2 generator=()
+  local folder=$1 target=$2
   shift 2
-  if [[ ! -f $folder/.configured || $(<"$folder/.configured") != *"$*"* ]]; then
-    [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
-    cmake -S . -B "$folder" "${generator[@]}" --log-level=NOTICE "$@" >&2
-    echo "$*" >"$folder/.configured"
-  fi
+  configure "$folder" "$@"
   if [[ -f $folder/build.ninja && $(ninja -C "$folder" -n "$target" 2>&1) == *"no work to do"* ]]; then return; fi
   cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
 }

@@ -1,4 +1,4 @@
-# System libraries. tools/common.sh names the Debian and Ubuntu package of each.
+# System libraries. tools/common.sh names the Debian and Ubuntu package of each, and environment.yml conda-forge's.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -12,7 +12,7 @@ pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Stb.cmake)
 
 add_library(warpbrot_highway INTERFACE)
 target_link_libraries(warpbrot_highway INTERFACE PkgConfig::hwy)

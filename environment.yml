@@ -1,0 +1,33 @@
+# All that builds, tests and runs Warpbrot, with no need of root. tools/run uses it where the system's packages cannot serve.
+name: warpbrot
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx
+  - sysroot_linux-64=2.28 # the oldest glibc that the result runs with
+  - cmake
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - gmp
+  - imgui
+  - libdeflate
+  - libhwy
+  - libiconv
+  - libpng
+  - mpfr
+  - nlohmann_json
+  - sdl2
+  - tomlplusplus
+  - zlib
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cuda-cupti-dev
+  - cuda-nvrtc-dev
+  - cuda-nvtx-dev
+  - libcurand-dev # for profiling programs that use it
+  - ffmpeg
+  - gmock
+  - gtest
