@@ -272,7 +272,7 @@ TEST_F(Production, ALinkToTheWorkFolderSurvives) {
   fs::create_directory(folder / "scratch");
   fs::create_directory_symlink("scratch", folder / "link");
   for (const std::string name : {"link", "link/"}) {
-    run_ok(poster + "-o a.png --work " + name);
+    run_ok(fmt::format("{}-o a.png --work {}", poster, name));
     EXPECT_TRUE(fs::is_symlink(folder / "link"));
     EXPECT_TRUE(fs::is_empty(folder / "scratch"));
   }

@@ -94,8 +94,8 @@ void Bookmarks::add(Bookmark bookmark) {
 }
 
 void Bookmarks::remove(const Bookmark& bookmark) {
-  const Bookmark gone =
-      bookmark;  // NOLINT(performance-unnecessary-copy-initialization): it may be one of all_
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be one of all_, which read() replaces
+  const Bookmark gone = bookmark;
   File file = read();
   const auto found = std::ranges::find(all_, gone);
   if (found == all_.end()) return;

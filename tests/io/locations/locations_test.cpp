@@ -158,11 +158,15 @@ TEST(Locations, ThatSpellTheMandelbrotSetAsAHybridOpen) {
   const std::string hybrid = kfr + "FractalType: 1\nUseHybridFormula: 1\nHybridFormula: ";
   const std::string square = "0,0,0,0,2,1,0;0,0,0,0,0,0,0;0";
   const std::string ship = "1,1,0,0,2,1,0;0,0,0,0,0,0,0;0";
-  for (const std::string& formula : {"0/1|" + square, square, "1/3|" + square + "/1|" + square})
-    EXPECT_TRUE(view_in(hybrid + formula) == view_in(kfr)) << formula;
-  for (const std::string& formula :
-       {"0/1|" + ship, "0/1|" + square + "|" + square, "0/1|" + square + "/1|" + ship,
-        "0/1|0,0,0,0,2,1,0;0,0,0,0,1,1,0;0"s, "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;2"s, "0"s})
+  const std::array plain{"0/1|" + square, square, "1/3|" + square + "/1|" + square};
+  for (const std::string& formula : plain) EXPECT_TRUE(view_in(hybrid + formula) == view_in(kfr)) << formula;
+  const std::array others{"0/1|" + ship,
+                          "0/1|" + square + "|" + square,
+                          "0/1|" + square + "/1|" + ship,
+                          "0/1|0,0,0,0,2,1,0;0,0,0,0,1,1,0;0"s,
+                          "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;2"s,
+                          "0"s};
+  for (const std::string& formula : others)
     EXPECT_THAT(refusal(hybrid + formula), HasSubstr("hybrid")) << formula;
 }
 
