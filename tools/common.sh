@@ -21,6 +21,10 @@ install_packages() {
   done
   ((${#missing[@]})) || return 0
 
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "Packages are missing, and only root can install them: apt-get install ${missing[*]}" >&2
+    return 1
+  fi
   echo "Installing missing packages: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
   # With conda at hand, nobody is asked for a password.
