@@ -17,7 +17,7 @@ install_conda_environment() {
   echo "Installing environment.yml into $conda_prefix, which takes about 4 GB." >&2
   # What was configured with another compiler must be configured again.
   rm -rf "$conda_prefix" build/CMakeCache.txt build/CMakeFiles build/.configured
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --quiet --prefix "$conda_prefix" --file environment.yml >&2 &&
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --prefix "$conda_prefix" --file environment.yml >&2 &&
     cp environment.yml "$conda_prefix/"
 }
 
