@@ -14,7 +14,7 @@ install_conda_environment() {
     echo "environment.yml has to be installed, and none of conda, mamba and micromamba was found." >&2
     return 1
   }
-  echo "Installing environment.yml into $conda_prefix, which takes about 4 GB." >&2
+  echo "Installing environment.yml into $conda_prefix, which takes several gigabytes." >&2
   # What was configured with another compiler must be configured again.
   rm -rf "$conda_prefix" build/CMakeCache.txt build/CMakeFiles build/.configured
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --prefix "$conda_prefix" --file environment.yml >&2 &&
