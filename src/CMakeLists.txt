@@ -33,7 +33,7 @@ target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 warpbrot_layer(deep
   SOURCES big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp grid_maker.cpp
           integer_stepper.cpp interior.cpp limb_orbit.cpp minibrot.cpp orbit_cache.cpp orbit_record.cpp
-          orbit_source.cpp packed_orbit.cpp reference.cpp transform_stepper.cpp
+          orbit_source.cpp packed_orbit.cpp reference.cpp series_run.cpp transform_stepper.cpp
   USES warpbrot_model PkgConfig::deflate PkgConfig::gmp warpbrot_highway)
 set_source_files_properties(deep/transform_stepper.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

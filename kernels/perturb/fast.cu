@@ -17,7 +17,7 @@ __global__ void deep_fast(const W work) {
   typename W::Probe probe(work.tally, has_pixel);
   if (!has_pixel) return;
 
-  while (probe.stays(work.goes_on(pixel))) take_turn(work.maths, pixel);
+  while (probe.stays(work.goes_on(pixel))) take_turn<true>(work.maths, pixel);
   work.hand_in(pixel);
 }
 

@@ -1,6 +1,6 @@
 // `fast`'s later passes, where pixels hardly skip. The lanes first line up at one index of the reference.
-// Then, for as long as none can skip and none needs attention, the warp steps in a loop that does nothing
-// else.
+// Then, for as long as none has credit for skips or needs attention, the warp steps in a loop that does
+// nothing else.
 //
 // Wins: in dense places. A load of one address is one request to the cache, where 32 scattered ones are 32.
 // And the last few warps of a picture are bound by latency, most of which is a turn's tests and branches.
@@ -19,10 +19,13 @@ __device__ __forceinline__ int run_of_blocks(const Maths& maths, DeepPixel<Maths
   // A lane that has finished follows another, so that the loop needs no mask.
   const int of_another = __shfl_sync(whole_warp, pixel.m, __ffs(running) - 1);
   const int first = pixel.running ? pixel.m : of_another;
-  const int last =
-      pixel.running ? smaller(pixel.last_m - block_steps - 1, first + (most - 1) * block_steps) : INT_MAX;
-  if (__any_sync(whole_warp,
-                 pixel.running && (!Maths::has_blas(first) || first > last || pixel.bla_level(maths) >= 0)))
+  // Without credit, it need not look for a skip before the next index at which long ones start.
+  const int before_long_skips = ((first - 1) | ((block_steps << long_skip_level) - 1)) + 2 - block_steps;
+  const int last = pixel.running ? smaller(smaller(pixel.last_m - block_steps - 1, before_long_skips),
+                                           first + (most - 1) * block_steps)
+                                 : INT_MAX;
+  if (__any_sync(whole_warp, pixel.running && (!Maths::has_blas(first) || first > last ||
+                                               pixel.has_credit() || pixel.best_skip(maths))))
     return 0;
 
   auto before = pixel.offset;
@@ -39,7 +42,6 @@ __device__ __forceinline__ int run_of_blocks(const Maths& maths, DeepPixel<Maths
     probe.rejoin();
     before = at;
     m += block_steps;
-    const BlaRadii radii = maths.radii_of(maths.blas_at(m), 0);
     int room = 0;
 #pragma unroll
     for (int i = 0; i < block_steps; ++i) {
@@ -49,7 +51,7 @@ __device__ __forceinline__ int run_of_blocks(const Maths& maths, DeepPixel<Maths
       room = smaller(room, finite_size_key(z) - finite_size_key(at.dz));
     }
     is_doubtful = Maths::has_cancelled(room, 0) | maths.may_have_escaped(size_key(z));
-    stops = is_doubtful | (m > last) | ((finite_size_key(at.dz) < radii.dz) & (pixel.dc_key < radii.dc));
+    stops = is_doubtful | (m > last);
   } while (!__any_sync(whole_warp, stops & pixel.running));
 
   if (pixel.running) {
@@ -80,7 +82,9 @@ __global__ void __launch_bounds__(lockstep_threads, takes_runs<W> ? 4 : 6)
   while (probe.stays(work.goes_on(pixel) && pixel.m % Ordering::bucket_steps != 1)) take_turn(maths, pixel);
   probe.rejoin();
 
-  for (; turns > 0; --turns) {
+  // Charged by its time, so that a warp that cannot run does not keep the whole pass waiting.
+  constexpr int cost_of_turn = takes_runs<W> ? 4 : 1;
+  for (; turns > 0; turns -= cost_of_turn) {
     const bool is_plain = !probe.stays(pixel.running) || take_turn(maths, pixel);
     probe.rejoin();
     const unsigned running = __ballot_sync(whole_warp, pixel.running);

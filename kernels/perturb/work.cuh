@@ -74,8 +74,10 @@ class DeepWork {
       const unsigned place = atomicAdd(&counters_->survivors, 1);
       if (pixel.steps() - pixel.first_step < 2 * (pixel.moves - pixel.first_move))
         atomicAdd(&counters_->steppers, 1);
-      buckets_[place] = static_cast<std::uint16_t>(divide_up<unsigned>(pixel.m - 1, Ordering::bucket_steps) %
-                                                   Ordering::bucket_count);
+      // Pixels with credit are kept apart, as one of them holds a warp back from its fastest loop.
+      const unsigned stretch = divide_up<unsigned>(pixel.m - 1, Ordering::bucket_steps);
+      const unsigned apart = pixel.has_credit() ? Ordering::bucket_count / 2 : 0;
+      buckets_[place] = static_cast<std::uint16_t>((stretch + apart) % Ordering::bucket_count);
       next_queue_[place] = {pixel.offset,
                             pixel.rebase,
                             pixel.m,

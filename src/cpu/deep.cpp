@@ -73,7 +73,7 @@ class Packet {
           rebase_[id].steps = maths_.points.limit;
           finish(id, Maths::start().dz, Maths::start(), 0);
         } else {
-          now->add(Maths::start(), maths_.point(column, row), maths_.last_index(rebase_[id]), 0, id);
+          now->add(Maths::start(), maths_.point(column, row), bounds_of(id), 0, id);
         }
       }
     }
@@ -92,34 +92,48 @@ class Packet {
   static constexpr bool takes_runs = std::is_same_v<N, Complex<double>>;
   static constexpr int calm_for_a_run = 16;
 
+  static bool group_has(const std::array<int, capacity>& values, int first, int value) {
+    const hn::CappedTag<std::int32_t, group> tag;
+    for (int i = first; i < first + group; i += static_cast<int>(hn::Lanes(tag))) {
+      if (!hn::AllFalse(tag, hn::Eq(hn::Load(tag, &values[i]), hn::Set(tag, value)))) return true;
+    }
+    return false;
+  }
+
+  // What follows from a pixel's RebaseState.
+  struct Bounds {
+    int last_m;
+    unsigned allowance;
+  };
+
+  [[nodiscard]] Bounds bounds_of(int id) const {
+    return {maths_.last_index(rebase_[id]), rebase_[id].allowance};
+  }
+
   struct Lanes {
     Column<N, capacity> dz, dc;
     Column<typename Maths::Tracked, capacity> tracked;
     alignas(64) std::array<int, capacity> m, last_m, key, dc_key, flagged, moves, id;
+    alignas(64) std::array<unsigned, capacity> allowance;
     int size;
 
     [[nodiscard]] int padded() const { return (size + group - 1) & ~(group - 1); }
-    [[nodiscard]] bool group_is_at(int first, int index) const {
-      const hn::CappedTag<std::int32_t, group> tag;
-      for (int i = first; i < first + group; i += static_cast<int>(hn::Lanes(tag))) {
-        if (!hn::AllFalse(tag, hn::Eq(hn::Load(tag, &m[i]), hn::Set(tag, index)))) return true;
-      }
-      return false;
-    }
     [[nodiscard]] WARPBROT_SHARED State offset(int i) const { return {dz[i], tracked[i]}; }
+    [[nodiscard]] WARPBROT_SHARED int credit(int i) const { return credit_of(allowance[i], m[i], moves[i]); }
 
-    WARPBROT_SHARED void put(int i, State at, N point, int end, int moves_taken, int pixel) {
+    WARPBROT_SHARED void put(int i, State at, N point, Bounds bounds, int moves_taken, int pixel) {
       dz.set(i, at.dz);
       tracked.set(i, at.tracked());
       dc.set(i, point);
       dc_key[i] = size_key(point);
-      last_m[i] = end;
+      last_m[i] = bounds.last_m;
+      allowance[i] = bounds.allowance;
       moves[i] = moves_taken;
       id[i] = pixel;
     }
 
-    WARPBROT_SHARED void add(State at, N point, int end, int moves_taken, int pixel) {
-      put(size++, at, point, end, moves_taken, pixel);
+    WARPBROT_SHARED void add(State at, N point, Bounds bounds, int moves_taken, int pixel) {
+      put(size++, at, point, bounds, moves_taken, pixel);
     }
 
     // Fills the places of lanes that are gone from the end.
@@ -129,7 +143,7 @@ class Packet {
         while (size > i && m[size - 1] == gone) --size;
         if (size == i) break;
         const int last = --size;
-        put(i, offset(last), dc[last], last_m[last], moves[last], id[last]);
+        put(i, offset(last), dc[last], {last_m[last], allowance[last]}, moves[last], id[last]);
         key[i] = key[last];
         m[i] = std::exchange(m[last], gone);
       }
@@ -139,6 +153,7 @@ class Packet {
   void follow_reference(Lanes& lanes, Lanes& next) {
     std::fill_n(lanes.m.data(), lanes.size, 0);
     std::fill(lanes.m.data() + lanes.size, lanes.m.data() + capacity, gone);
+    least_dc_key_ = *std::min_element(lanes.dc_key.data(), lanes.dc_key.data() + lanes.size);
     int live = lanes.size;
     int calm = 0;  // it grows with each block, and falls with each long skip
     for (int m = 0; m != gone;) {
@@ -168,16 +183,28 @@ class Packet {
   // Returns whether any lane is left at m.
   bool take_skips(Lanes& lanes, int m, Lanes& next, int& live, int& calm) {
     const auto blas = maths_.blas_at(m);
-    int least = least_key(lanes, m);
-    for (int level = blas.top_level; level >= 0 && least < maths_.radii_of(blas, 0).dz; --level) {
-      const BlaRadii radii = maths_.radii_of(blas, level);
-      if (least >= radii.dz) continue;
-      if (level > 0) calm = std::max(calm - calm_for_a_run, 0);
+    const int lowest_long = maths_.lowest_level(false);
+    int least_credit = INT_MIN;
+    int least = INT_MIN;
+    int widest = maths_.radii_of(blas, 0).dz;
+    if (blas.top_level >= series_level) widest = larger(widest, maths_.series_radii_at(m, series_level).dz);
+    for (int level = blas.top_level; level >= 0 && least < widest; --level) {
       const int end = maths_.end_of_bla(m, level);
-      if (skip(lanes, m, end, blas.bla[level], radii)) live -= attend(lanes, end, next);
-      least = least_key(lanes, m);
+      if (level == blas.top_level || level == lowest_long - 1) {
+        least_credit = level >= lowest_long ? INT_MIN : 1;
+        least = least_key(lanes, m, least_credit);
+      }
+      const auto offer = [&](BlaRadii radii, const auto&... coefficients) {
+        if (least >= radii.dz || least_dc_key_ >= radii.dc) return;
+        if (level > 0) calm = std::max(calm - calm_for_a_run, 0);
+        if (skip(lanes, {m, end, radii, least_credit}, coefficients...)) live -= attend(lanes, end, next);
+        least = least_key(lanes, m, least_credit);
+      };
+      offer(maths_.radii_of(blas, level), blas.bla[level]);
+      if (level >= series_level)
+        offer(maths_.series_radii_at(m, level), blas.bla[level], maths_.series_at(m, level));
     }
-    return least != INT_MAX;
+    return lowest_index(lanes) == m;
   }
 
   static int lowest_index(const Lanes& lanes) {
@@ -186,10 +213,11 @@ class Packet {
     return lowest;
   }
 
-  static int least_key(const Lanes& lanes, int m) {
+  static int least_key(const Lanes& lanes, int m, int least_credit) {
     int least = INT_MAX;
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
-      const int elsewhere = -static_cast<int>(lanes.m[i] != m);
+      const int elsewhere =
+          -(static_cast<int>(lanes.m[i] != m) | static_cast<int>(lanes.credit(i) < least_credit));
       least = smaller(least, (lanes.key[i] & ~elsewhere) | (INT_MAX & elsewhere));
     }
     return least;
@@ -224,18 +252,50 @@ class Packet {
     return any != 0;
   }
 
-  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, int m, int end, const Bla<N>& entry,
-                         BlaRadii radii) const {
-    const Bla<N> coefficients = entry;
-    const N there = maths_.reference(end);
+  // A skip from m to end, and what it asks of a lane.
+  struct Offer {
+    int m;
+    int end;
+    BlaRadii radii;
+    int least_credit;
+
+    [[nodiscard]] WARPBROT_SHARED int suits(const Lanes& lanes, int i) const {
+      return static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radii.dz) &
+             static_cast<int>(lanes.dc_key[i] < radii.dc) & static_cast<int>(end <= lanes.last_m[i]) &
+             static_cast<int>(lanes.credit(i) >= least_credit);
+    }
+  };
+
+  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, Offer offer, const Bla<N>& entry) const {
+    const Bla<N> bla = entry;
+    const N there = maths_.reference(offer.end);
     int any = 0;
     WARPBROT_NO_OVERLAP
     for (int i = 0, count = lanes.padded(); i < count; ++i) {
-      const int takes = static_cast<int>(lanes.m[i] == m) & static_cast<int>(lanes.key[i] < radii.dz) &
-                        static_cast<int>(lanes.dc_key[i] < radii.dc) &
-                        static_cast<int>(end <= lanes.last_m[i]);
-      any |= arrive(maths_, lanes, i, takes != 0, maths_.skipped(lanes.offset(i), lanes.dc[i], coefficients),
-                    end, there);
+      any |= arrive(maths_, lanes, i, offer.suits(lanes, i) != 0,
+                    maths_.skipped(lanes.offset(i), lanes.dc[i], bla), offer.end, there);
+    }
+    return any != 0;
+  }
+
+  // A series is dear enough to pass over the groups in which no lane takes it.
+  HWY_NOINLINE bool skip(Lanes& HWY_RESTRICT lanes, Offer offer, const Bla<N>& entry,
+                         const Series<N>& series_entry) const {
+    const Bla<N> bla = entry;
+    const Series<N> series = series_entry;
+    const N there = maths_.reference(offer.end);
+    const Maths& maths = maths_;
+    int any = 0;
+    for (int i = 0, count = lanes.padded(); i < count; ++i) lanes.flagged[i] = offer.suits(lanes, i);
+    for (int first = 0; first < lanes.size; first += group) {
+      if (!group_has(lanes.flagged, first, 1)) continue;
+      WARPBROT_NO_OVERLAP
+#pragma GCC unroll 1
+      for (int j = 0; j < group; ++j) {
+        const int i = first + j;
+        any |= arrive(maths, lanes, i, lanes.flagged[i] != 0,
+                      maths.skipped(lanes.offset(i), lanes.dc[i], bla, series), offer.end, there);
+      }
     }
     return any != 0;
   }
@@ -249,7 +309,7 @@ class Packet {
     const Maths& maths = maths_;
     int any = 0;
     for (int first = 0; first < lanes.size; first += group) {
-      if (!lanes.group_is_at(first, m)) {
+      if (!group_has(lanes.m, first, m)) {
         std::fill_n(&lanes.flagged[first], group, 0);
         continue;
       }
@@ -303,7 +363,8 @@ class Packet {
         pixel.step(maths_);
       } while (pixel.running && pixel.m != 0 && !Maths::has_blas(pixel.m));
       rebase_[lanes.id[i]] = pixel.rebase;
-      lanes.put(i, pixel.offset, pixel.dc, pixel.last_m, static_cast<int>(pixel.moves), lanes.id[i]);
+      lanes.put(i, pixel.offset, pixel.dc, bounds_of(lanes.id[i]), static_cast<int>(pixel.moves),
+                lanes.id[i]);
       lanes.key[i] = pixel.key;
       lanes.m[i] = pixel.m;
       if (pixel.running && pixel.m != 0) return;
@@ -320,7 +381,7 @@ class Packet {
     for_each_flagged(lanes, [&](int i) {
       State at = lanes.offset(i);
       const N z = reference + at.dz;
-      const Fate fate = maths_.attend(at.dz, z, m, rebase_[lanes.id[i]]);
+      const Fate fate = maths_.attend(at.dz, z, m, lanes.moves[i], rebase_[lanes.id[i]]);
       if (fate == Fate::goes_on) return;
       leave(lanes, i, fate, at, z, next);
       ++left;
@@ -331,7 +392,7 @@ class Packet {
   WARPBROT_SHARED void leave(Lanes& lanes, int i, Fate fate, const State& at, N z, Lanes& next) {
     const int id = lanes.id[i];
     if (fate == Fate::rebased)
-      next.add(at, lanes.dc[i], maths_.last_index(rebase_[id]), lanes.moves[i], id);
+      next.add(at, lanes.dc[i], bounds_of(id), lanes.moves[i], id);
     else
       finish(id, z, at, lanes.moves[i]);
     lanes.m[i] = gone;
@@ -347,6 +408,7 @@ class Packet {
   std::array<Lanes, 2> buffers_{};
   std::array<RebaseState<N>, capacity> rebase_;
   std::array<int, capacity> place_;
+  int least_dc_key_ = 0;
   unsigned positions_ = 0;
 };
 

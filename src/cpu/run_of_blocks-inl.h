@@ -12,6 +12,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/tiling.h"
 #include "cpu/block_of_steps-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -53,7 +54,8 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
   struct Part {
     Some some;
     Z dc;
-    Vector<double> dc_size;
+    Vector<double> dc_size;           // infinite for the lanes that are elsewhere
+    Vector<double> credited_dc_size;  // and for those without credit
     Vector<double> skips = splat(0.0);
 
     [[nodiscard]] auto is_here() const { return hn::Lt(dc_size, splat(HUGE_VAL)); }
@@ -63,19 +65,28 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
   HWY_NOINLINE HWY_FLATTEN void take_vectors(Lanes& from, int first,
                                              std::integer_sequence<int, Each...> /*each*/) const {
     constexpr int width = sizeof...(Each) * lanes<double>;
-    alignas(64) std::array<double, width> dc_sizes;  // infinite for the other lanes
+    alignas(64) std::array<double, width> dc_sizes;
+    alignas(64) std::array<double, width> credited_dc_sizes;
     int stop = end_;
     int here = 0;
     for (int i = 0; i < width; ++i) {
       const bool is_here = from.m[first + i] == start_;
       dc_sizes[i] = blend(is_here, Leading<double>::value(from.dc_key[first + i]), HUGE_VAL);
       stop = smaller(stop, blend(is_here, from.last_m[first + i] - 1, from.m[first + i]));
+      // The run ends before a lane's credit can.
+      const int credit = smaller(from.credit(first + i), longest_steps);
+      credited_dc_sizes[i] = blend(credit > 0, dc_sizes[i], HUGE_VAL);
+      const int credited_blocks = divide_up(larger(credit, 0), block_steps - 1);
+      stop = smaller(stop, blend(is_here && credit > 0, start_ + credited_blocks * block_steps, end_));
       here += static_cast<int>(is_here);
     }
     if (here == 0) return;
 
     const auto part_at = [&](int at) {
-      return Part{{from, first + at}, load_lanes(from.dc, first + at), load(&dc_sizes[at])};
+      return Part{{from, first + at},
+                  load_lanes(from.dc, first + at),
+                  load(&dc_sizes[at]),
+                  load(&credited_dc_sizes[at])};
     };
     std::array parts{part_at(Each * lanes<double>)...};
     int m = start_;
@@ -101,8 +112,9 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
     return splat(Leading<double>::value(std::clamp(key, 0, Leading<double>::of(HUGE_VAL))));
   }
 
-  static auto may_skip(const Part& part, BlaRadii radii) {
-    return hn::And(hn::Lt(size_of(part.some.dz), size_at(radii.dz)), hn::Lt(part.dc_size, size_at(radii.dc)));
+  static auto may_skip(const Part& part, BlaRadii radii, bool is_long = false) {
+    return hn::And(hn::Lt(size_of(part.some.dz), size_at(radii.dz)),
+                   hn::Lt(is_long ? part.dc_size : part.credited_dc_size, size_at(radii.dc)));
   }
 
   template <typename Mask, typename... More>
@@ -114,9 +126,18 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
   template <int... Each>
   bool take_block(std::array<Part, sizeof...(Each)>& parts, int m) const {
     const auto blas = maths_.blas_at(m);
+    if (const int level = maths_.lowest_level(false); blas.top_level >= level) {
+      const BlaRadii linear = maths_.radii_of(blas, level);
+      const BlaRadii series = level >= series_level ? maths_.series_radii_at(m, level) : linear;
+      if (any_of(may_skip(parts[Each], linear, true)..., may_skip(parts[Each], series, true)...))
+        return false;
+    }
     const BlaRadii shortest = maths_.radii_of(blas, 0);
     const bool any_skips = any_of(may_skip(parts[Each], shortest)...);
     if (any_skips && blas.top_level > 0 && any_of(may_skip(parts[Each], maths_.radii_of(blas, 1))...))
+      return false;
+    if (blas.top_level >= series_level &&
+        any_of(may_skip(parts[Each], maths_.series_radii_at(m, series_level))...))
       return false;
 
     std::array next{parts[Each].some...};

@@ -6,6 +6,7 @@
 
 #include "base/thread_pool.h"
 #include "base/tiling.h"
+#include "deep/series_run.h"
 
 namespace warpbrot::deep {
 namespace {
@@ -32,6 +33,18 @@ Linear joined(const Linear& first, const Linear& second) {
   return {normalised(product(second.a, first.a)), normalised(product(second.a, first.b) + second.b),
           greater(first.by_dz, normalised(product(length_of(first.a), second.by_dz))),
           greater(first.by_dc, normalised(product(length_of(first.b), second.by_dz) + second.by_dc))};
+}
+
+// Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
+constexpr int largest_exponent = 1000;
+
+void forbid_beyond_doubles(Linear& run) {
+  if (std::max(run.a.exponent, run.b.exponent) >= largest_exponent) run.by_dz = never;
+}
+
+void forbid_beyond_doubles(SeriesRun& run) {
+  if (std::max({run.a.exponent, run.b.exponent, run.b_by_y.exponent}) >= largest_exponent)
+    run.bend_by_dz = never;
 }
 
 template <typename F>
@@ -85,7 +98,9 @@ TableSizes sizes_for(const Reference& reference) {
   const int blocks = divide_up(reference.length() - 1, block_steps);
   const int levels =
       blocks == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(blocks - 1))) + 1;
-  return {reference.length(), levels, first_bla_of(blocks, levels), !reference.record().ties.empty()};
+  const int series =
+      levels > series_level ? first_bla_of(divide_up(blocks, 1 << series_level), levels - series_level) : 0;
+  return {reference.length(), levels, first_bla_of(blocks, levels), series, !reference.record().ties.empty()};
 }
 
 // Each stretch of the packed orbit makes one piece, with all the BLAs that lie within it. The few longer ones
@@ -99,7 +114,8 @@ class Builder {
         sink_(sink),
         sizes_(sizes_for(reference)),
         blocks_(divide_up(reference.length() - 1, block_steps)),
-        stretch_runs_(record_.orbit.stretches().size()) {}
+        stretch_runs_(record_.orbit.stretches().size()),
+        stretch_series_(stretch_runs_.size()) {}
 
   void build(int threads, const Progress& progress) {
     const auto stretches = static_cast<int>(stretch_runs_.size());
@@ -112,11 +128,22 @@ class Builder {
       run_from(
           0, sizes_.levels - 1, stretch_level,
           [&](int block) { return stretch_runs_[block / stretch_blocks]; },
-          [&](int index, int level, const Linear& run) {
+          [&](int block, int level, const Linear& run) {
             if (level == stretch_level) return;
             const Bla<N> bla = bla_of(run);
             const BlaRadii radii = radii_of(run);
-            sink_({.first_bla = index, .blas = {&bla, 1}, .radii = {&radii, 1}});
+            sink_({.first_bla = bla_index(block, level), .blas = {&bla, 1}, .radii = {&radii, 1}});
+          });
+      run_from(
+          0, sizes_.levels - 1, stretch_level,
+          [&](int block) { return stretch_series_[block / stretch_blocks]; },
+          [&](int block, int level, const SeriesRun& run) {
+            if (level == stretch_level) return;
+            const Series<N> series = narrowed_series<N>(run);
+            const BlaRadii radii = radii_of(run);
+            sink_({.first_series = series_index(block, level),
+                   .series = {&series, 1},
+                   .series_radii = {&radii, 1}});
           });
     }
     send_values(0, std::array{floatexp_zero});
@@ -132,40 +159,71 @@ class Builder {
     send_values(1 + stretch * PackedOrbit::stretch_steps, values);
     const int first_block = stretch * stretch_blocks;
     if (first_block >= blocks_) return;
+    stretch_runs_[stretch] = build_blas(first_block, values);
+    if (sizes_.series > 0) stretch_series_[stretch] = build_series(first_block, values);
+  }
 
+  // The values from which a run takes its steps.
+  [[nodiscard]] std::span<const FloatExp64> part_of(std::span<const FloatExp64> stretch, int block,
+                                                    int level) const {
+    return stretch.subspan(std::size_t{block_steps} * (block % stretch_blocks),
+                           std::min(block_steps << level, sizes_.length - 1 - block * block_steps));
+  }
+
+  [[nodiscard]] Linear build_blas(int first_block, std::span<const FloatExp64> values) const {
     const int first = first_bla_of(first_block, sizes_.levels);
     std::vector<Bla<N>> blas(first_bla_of(std::min(first_block + stretch_blocks, blocks_), sizes_.levels) -
                              first);
     std::vector<BlaRadii> radii(blas.size());
     const BlockMaker<F> maker(escape_radius_);
     const auto of_block = [&](int block) {
-      const int steps = std::min(block_steps, sizes_.length - 1 - block * block_steps);
-      Linear run =
-          maker.run_of(std::span(values).subspan(std::size_t{block_steps} * (block - first_block), steps));
+      Linear run = maker.run_of(part_of(values, block, 0));
       const int crowded = std::max(record_.crowding[block] - log2_free_crowding, 0);
       run.by_dz.exponent += crowded;
       run.by_dc.exponent += crowded;
       return run;
     };
-    stretch_runs_[stretch] = run_from(first_block, std::min(stretch_level, sizes_.levels - 1), 0, of_block,
-                                      [&](int index, int /*level*/, const Linear& run) {
-                                        blas[index - first] = bla_of(run);
-                                        radii[index - first] = radii_of(run);
-                                      });
+    const Linear whole = run_from(first_block, std::min(stretch_level, sizes_.levels - 1), 0, of_block,
+                                  [&](int block, int level, const Linear& run) {
+                                    blas[bla_index(block, level) - first] = bla_of(run);
+                                    radii[bla_index(block, level) - first] = radii_of(run);
+                                  });
     sink_({.first_bla = first, .blas = blas, .radii = radii});
+    return whole;
+  }
+
+  [[nodiscard]] SeriesRun build_series(int first_block, std::span<const FloatExp64> values) const {
+    const int first = first_series_of(first_block, sizes_.levels);
+    const int end = std::min(first_series_of(first_block + stretch_blocks, sizes_.levels), sizes_.series);
+    std::vector<Series<N>> series(end - first);
+    std::vector<BlaRadii> radii(series.size());
+    const SeriesRun whole = run_from(
+        first_block, std::min(stretch_level, sizes_.levels - 1), series_level,
+        [&](int block) { return series_of(part_of(values, block, series_level), escape_radius_); },
+        [&](int block, int level, const SeriesRun& run) {
+          series[series_index(block, level) - first] = narrowed_series<N>(run);
+          radii[series_index(block, level) - first] = radii_of(run);
+        });
+    sink_({.first_series = first, .series = series, .series_radii = radii});
+    return whole;
+  }
+
+  [[nodiscard]] int bla_index(int block, int level) const {
+    return first_bla_of(block, sizes_.levels) + level;
+  }
+  [[nodiscard]] int series_index(int block, int level) const {
+    return first_series_of(block, sizes_.levels) + level - series_level;
   }
 
   // Joins this run up from those of the `lowest` level, and stores it and all the shorter ones within it.
   template <typename Lowest, typename Store>
-  Linear run_from(int block, int level, int lowest, const Lowest& of_lowest, const Store& store) const {
-    Linear run = level == lowest ? of_lowest(block) : run_from(block, level - 1, lowest, of_lowest, store);
+  auto run_from(int block, int level, int lowest, const Lowest& of_lowest, const Store& store) const
+      -> decltype(of_lowest(0)) {
+    auto run = level == lowest ? of_lowest(block) : run_from(block, level - 1, lowest, of_lowest, store);
     if (const int second = block + (1 << level) / 2; level > lowest && second < blocks_)
       run = joined(run, run_from(second, level - 1, lowest, of_lowest, store));
-    // Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
-    constexpr int largest_exponent = 1000;
-    if (std::is_same_v<N, Complex<double>> && std::max(run.a.exponent, run.b.exponent) >= largest_exponent)
-      run.by_dz = never;
-    store(first_bla_of(block, sizes_.levels) + level, level, run);
+    if constexpr (std::is_same_v<N, Complex<double>>) forbid_beyond_doubles(run);
+    store(block, level, run);
     return run;
   }
 
@@ -184,15 +242,22 @@ class Builder {
   static Bla<N> bla_of(const Linear& run) { return {narrowed_to<N>(run.a), narrowed_to<N>(run.b)}; }
 
   static BlaRadii radii_of(const Linear& run) {
+    const double tolerance = std::ldexp(1, log2_bla_tolerance);
+    return radii_within(run.by_dz, tolerance, run.by_dc, tolerance);
+  }
+
+  static BlaRadii radii_of(const SeriesRun& run) {
+    return radii_within(run.bend_by_dz, largest_series_x, run.bend_by_dc, largest_series_y);
+  }
+
+  static BlaRadii radii_within(FloatExp64 by_dz, double most_by_dz, FloatExp64 by_dc, double most_by_dc) {
     constexpr int below_every_key = INT_MIN / 2;
-    if (run.by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
+    if (by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
     // A key sees only the larger part, which can be 0.71 of the length.
-    const auto key = [](FloatExp64 share) {
-      return share.re == 0
-                 ? INT_MAX
-                 : size_key(narrowed_to<N>({0.7 / share.re, 0, log2_bla_tolerance - share.exponent}));
+    const auto key = [](FloatExp64 share, double most) {
+      return share.re == 0 ? INT_MAX : size_key(narrowed_to<N>({0.7 * most / share.re, 0, -share.exponent}));
     };
-    return {key(run.by_dz), key(run.by_dc)};
+    return {key(by_dz, most_by_dz), key(by_dc, most_by_dc)};
   }
 
   const OrbitRecord& record_;
@@ -201,6 +266,7 @@ class Builder {
   TableSizes sizes_;
   int blocks_;
   std::vector<Linear> stretch_runs_;
+  std::vector<SeriesRun> stretch_series_;
 };
 
 }  // namespace

@@ -28,6 +28,10 @@ void GridMaker::build_tables(const Progress& progress) const {
   if (tables_) std::visit([&](const auto& source) { source.on_host(progress); }, tables_->typed);
 }
 
+double GridMaker::table_bytes() const {
+  return tables_ ? std::visit([](const auto& source) { return source.bytes(); }, tables_->typed) : 0;
+}
+
 Grid GridMaker::grid(const View& view, PixelOffset offset) const {
   if (!reference_) return make_grid(view, precision(), offset);
   const int exponent =

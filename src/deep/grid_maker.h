@@ -26,6 +26,7 @@ class GridMaker {
 
   // Builds the tables in the host's memory now, and not when an engine asks for them.
   void build_tables(const Progress& progress) const;
+  [[nodiscard]] double table_bytes() const;
 
   [[nodiscard]] Precision precision() const { return precision_; }
   // Null in a direct precision.

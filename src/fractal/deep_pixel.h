@@ -41,20 +41,24 @@ struct DeepPixel {
     arrive(maths, m + 1);
   }
 
-  // The level of the skip to take, or -1.
-  [[nodiscard]] WARPBROT_SHARED int bla_level(const Maths& maths) const {
-    return Maths::has_blas(m) ? maths.best_level(maths.blas_at(m), m, key, dc_key, last_m) : -1;
+  [[nodiscard]] WARPBROT_SHARED bool has_credit() const { return credit_of(rebase.allowance, m, moves) > 0; }
+
+  [[nodiscard]] WARPBROT_SHARED Skip best_skip(const Maths& maths) const {
+    return Maths::has_blas(m) ? maths.best_skip(m, key, dc_key, last_m, maths.lowest_level(has_credit()))
+                              : Skip();
   }
 
   WARPBROT_SHARED void take_move(const Maths& maths) {
-    const int level = bla_level(maths);
-    level >= 0 ? arrive(maths, move_by_skip(maths, level)) : step(maths);
+    const Skip skip = best_skip(maths);
+    skip ? arrive(maths, move_by_skip(maths, skip)) : step(maths);
   }
 
   // The three below change only the offset. arrive() must follow, with the index that was reached.
-  WARPBROT_SHARED int move_by_skip(const Maths& maths, int level) {
-    offset = maths.skipped(offset, dc, maths.blas_at(m).bla[level]);
-    return maths.end_of_bla(m, level);
+  WARPBROT_SHARED int move_by_skip(const Maths& maths, Skip skip) {
+    const Bla<N>& bla = maths.blas_at(m).bla[skip.level];
+    offset = skip.by_series ? maths.skipped(offset, dc, bla, maths.series_at(m, skip.level))
+                            : maths.skipped(offset, dc, bla);
+    return maths.end_of_bla(m, skip.level);
   }
 
   // Or not at all, if that may be wrong.
@@ -92,7 +96,7 @@ struct DeepPixel {
     ++moves;
     look_up(maths);
     if (!maths.needs_attention(size_key(z), key, m, last_m)) return;
-    const Fate fate = maths.attend(offset.dz, z, m, rebase);
+    const Fate fate = maths.attend(offset.dz, z, m, moves, rebase);
     running = fate != Fate::finished;
     if (fate != Fate::rebased) return;
     m = 0;

@@ -1,6 +1,7 @@
 // What perturbed kernels look up: the reference orbit, and the BLAs along it.
 #pragma once
 
+#include <array>
 #include <variant>
 
 #include "numbers/floatexp.h"
@@ -41,6 +42,33 @@ WARPBROT_SHARED int first_bla_of(int block, int levels) {
   return block == 0 ? 0 : levels + 2 * (block - 1) - bits_set(block - 1);
 }
 
+// The higher terms of a BLA. With x and y, which are dz and dc scaled by powers of two, a run of steps is
+// dz -> a dz (1 + x C(x) + y Q(x)) + (b + b_by_y y) dc. That holds for a dz a million times larger, and costs
+// about seven steps. So only the BLAs of series_level and above have one.
+constexpr int series_level = 2;
+constexpr int series_degree = 6;  // in dz
+constexpr int series_cross_terms = 3;
+
+template <typename N>
+struct alignas(16) Series {
+  using Term = Complex<Rough<PartOf<N>>>;
+
+  std::array<Term, series_degree - 1> c;
+  std::array<Term, series_cross_terms> q;
+  N b_by_y;
+  int log2_x_by_dz;
+  int log2_y_by_dc;
+};
+
+// Below these, the terms left out come to under 2^-24 of dz: x^6 + 5 x^3 y + 3 y^2, and less.
+constexpr double largest_series_x = 0.044;
+constexpr double largest_series_y = 4.3e-5;
+
+// They lie as the BLAs do. `block` must be a multiple of 2^series_level.
+WARPBROT_SHARED int first_series_of(int block, int levels) {
+  return first_bla_of(block >> series_level, levels - series_level);
+}
+
 // Borrowed tables, in the memory of whoever iterates.
 template <typename N>
 struct TableSpans {
@@ -48,6 +76,8 @@ struct TableSpans {
   const N* excess;  // |Z|^2 - R^2 for each; null unless some Z is all but on the escape radius
   const Bla<N>* blas;
   const BlaRadii* radii;
+  const Series<N>* series;
+  const BlaRadii* series_radii;
   int length;
   int levels;
 };

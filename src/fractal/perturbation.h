@@ -2,7 +2,9 @@
 // Every deep kernel on every back end takes exactly these moves, in whatever order among pixels.
 #pragma once
 
+#include "base/tiling.h"
 #include "fractal/orbit.h"
+#include "fractal/series.h"
 
 namespace warpbrot {
 
@@ -25,12 +27,31 @@ struct Offset<N, Untracked> {
   [[nodiscard]] WARPBROT_SHARED static Nothing tracked() { return {}; }
 };
 
+constexpr unsigned first_credit = 2048;
+constexpr int long_skip_level = 12;
+
 // What changes only when a pixel rebases, which is to go back to the start of the reference.
 template <typename N>
 struct RebaseState {
   std::uint64_t steps;  // before the last rebase, so the count is steps + m
   std::uint64_t count;
   N landmark;
+  unsigned allowance = first_credit;  // see credit_of()
+};
+
+// Skips scatter pixels that would otherwise step together at the arithmetic's full rate, so they must earn
+// their keep. A pixel gains a move of credit for each block that it passes. Without credit, as in a dense
+// place, it takes only long skips.
+WARPBROT_SHARED int credit_of(unsigned allowance, int m, unsigned moves) {
+  return static_cast<int>(allowance + static_cast<unsigned>(m) / block_steps - moves);
+}
+
+// Which of the BLAs that start at an index a pixel takes.
+struct Skip {
+  int level = -1;  // none
+  bool by_series = false;
+
+  WARPBROT_SHARED explicit operator bool() const { return level >= 0; }
 };
 
 enum class Fate { goes_on, rebased, finished };
@@ -49,6 +70,8 @@ class Perturbation {
         excess_(tables.excess),
         blas_(tables.blas),
         radii_(tables.radii),
+        series_(tables.series),
+        series_radii_(tables.series_radii),
         length_(tables.length),
         levels_(tables.levels),
         exponent_(grid.exponent),
@@ -56,6 +79,7 @@ class Perturbation {
         // Below this, neither part is large enough for an escape.
         escape_key_(size_key(narrowed_to<N>({0.7 * grid.escape_radius, 0, 0}))),
         finer_(grid.finer_octaves * key_octave<N>),
+        series_finer_(series_finer_for(grid.finer_octaves)),
         interior_origin_(in_rough(grid.interior.origin)),
         interior_scale_(in_rough(grid.interior.scale)),
         interior_margin_(static_cast<Rough<T>>(grid.interior.margin)),
@@ -104,6 +128,12 @@ class Perturbation {
     return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked(), bla, pixel_)};
   }
 
+  [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& bla,
+                                              const Series<N>& series) const {
+    const SeriesSkip<N> skip = skip_by_series(bla, series, at.dz, dc);
+    return {skip.dz, Tracker::skipped(at.tracked(), skip.derivatives, pixel_)};
+  }
+
   // The BLAs that start at index m, by level.
   struct BlaLevels {
     const Bla<N>* bla;
@@ -129,20 +159,43 @@ class Perturbation {
     return {radii.dz - finer_, radii.dc - finer_};
   }
 
-  // The longest that is valid and ends by last_m, or -1. Radii shrink as levels rise.
-  [[nodiscard]] WARPBROT_SHARED int best_level(const BlaLevels& blas, int m, int key, int dc_key,
-                                               int last_m) const {
-    const auto is_valid = [&](int level) {
-      const BlaRadii radii = radii_of(blas, level);
+  // These two are for a level from series_level to the top one at m.
+  [[nodiscard]] WARPBROT_SHARED const Series<N>& series_at(int m, int level) const {
+    return series_[series_index(m, level)];
+  }
+  [[nodiscard]] WARPBROT_SHARED BlaRadii series_radii_at(int m, int level) const {
+    const BlaRadii radii = series_radii_[series_index(m, level)];
+    return {radii.dz - series_finer_.dz, radii.dc - series_finer_.dc};
+  }
+
+  // The lowest level that a pixel may take. The whole reference always counts as long.
+  [[nodiscard]] WARPBROT_SHARED int lowest_level(bool has_credit) const {
+    return has_credit ? 0 : larger(smaller(long_skip_level, levels_ - 1), 0);
+  }
+
+  // The longest that is valid and ends by last_m; without its series if that will do. Radii shrink as levels
+  // rise.
+  [[nodiscard]] WARPBROT_SHARED Skip best_skip(int m, int key, int dc_key, int last_m, int lowest) const {
+    const BlaLevels blas = blas_at(m);
+    if (lowest > blas.top_level) return {};
+    const auto admits = [&](BlaRadii radii, int level) {
       return static_cast<bool>(static_cast<int>(key < radii.dz) & static_cast<int>(dc_key < radii.dc) &
                                static_cast<int>(end_of_bla(m, level) <= last_m));
     };
-    // Where skips gain little, these two decide.
-    if (!is_valid(0)) return -1;
-    if (blas.top_level == 0 || !is_valid(1)) return 0;
-    int level = blas.top_level;
-    while (!is_valid(level)) --level;
-    return level;
+    const auto is_linear = [&](int level) { return admits(radii_of(blas, level), level); };
+    const auto is_series = [&](int level) { return admits(series_radii_at(m, level), level); };
+
+    // Where skips gain little, the lowest levels decide.
+    int level = -1;
+    if (is_linear(lowest)) {
+      level = blas.top_level > lowest && is_linear(lowest + 1) ? blas.top_level : lowest;
+      while (level > lowest + 1 && !is_linear(level)) --level;
+    }
+    lowest = larger(larger(level + 1, lowest), series_level);
+    if (lowest > blas.top_level || !is_series(lowest)) return {level, false};
+    level = blas.top_level;
+    while (level > lowest && !is_series(level)) --level;
+    return {level, true};
   }
 
   // Where z is far smaller than dz, dz has lost the digits that matter, so the pixel starts the reference
@@ -161,7 +214,7 @@ class Perturbation {
   }
 
   // After `rebased`, the caller sets m to 0. After `finished`, rebase.steps is the count.
-  WARPBROT_SHARED Fate attend(N& dz, N z, int m, RebaseState<N>& rebase) const {
+  WARPBROT_SHARED Fate attend(N& dz, N z, int m, unsigned moves, RebaseState<N>& rebase) const {
     const bool over = has_escaped(dz, z, m) || rebase.steps + m == points.limit;
     if (!over && m != length_ && !has_cancelled(size_key(z), size_key(dz))) return Fate::goes_on;
     rebase.steps += m;
@@ -174,6 +227,9 @@ class Perturbation {
     }
     if ((rebase.count & (rebase.count + 1)) == 0) rebase.landmark = dz;
     ++rebase.count;
+    // Now and then a pixel without credit tries again, as its orbit may have changed its ways.
+    const bool is_trusted = credit_of(rebase.allowance, m, moves) > 0 || rebase.count % 16 == 0;
+    rebase.allowance = moves + (is_trusted ? first_credit : 0);
     return Fate::rebased;
   }
 
@@ -183,6 +239,18 @@ class Perturbation {
   }
 
  private:
+  // What a series leaves out falls with x^6 and y^2, but what floats lose in rounding it falls only with x.
+  static BlaRadii series_finer_for(int octaves) {
+    const int for_floats = std::is_same_v<T, FloatPair> ? octaves - 3 : 0;
+    return {larger(divide_up(octaves, series_degree), for_floats) * key_octave<N>,
+            divide_up(octaves, 2) * key_octave<N>};
+  }
+
+  [[nodiscard]] WARPBROT_SHARED int series_index(int m, int level) const {
+    return first_series_of(static_cast<int>(static_cast<unsigned>(m) / block_steps), levels_) + level -
+           series_level;
+  }
+
   static Complex<Rough<T>> in_rough(Complex<double> a) {
     return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im)};
   }
@@ -199,12 +267,15 @@ class Perturbation {
   const N* excess_;
   const Bla<N>* blas_;
   const BlaRadii* radii_;
+  const Series<N>* series_;
+  const BlaRadii* series_radii_;
   int length_;
   int levels_;
   int exponent_;
   RoughOf<N> pixel_;
   int escape_key_;
   int finer_;
+  BlaRadii series_finer_;
   Complex<Rough<T>> interior_origin_;
   Complex<Rough<T>> interior_scale_;
   Rough<T> interior_margin_;

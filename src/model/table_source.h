@@ -18,6 +18,7 @@ struct TableSizes {
   int length = 0;
   int levels = 0;
   int blas = 0;
+  int series = 0;
   bool has_excess = false;
 
   [[nodiscard]] std::size_t values() const { return std::size_t{1} + length + block_steps; }
@@ -32,6 +33,9 @@ struct TablePiece {
   int first_bla = 0;
   std::span<const Bla<N>> blas = {};
   std::span<const BlaRadii> radii = {};
+  int first_series = 0;
+  std::span<const Series<N>> series = {};
+  std::span<const BlaRadii> series_radii = {};
 };
 
 // The arrays, in any kind of memory. An Array<T> has reserve() and data().
@@ -41,12 +45,16 @@ struct TableArrays {
   Array<N> excess;
   Array<Bla<N>> blas;
   Array<BlaRadii> radii;
+  Array<Series<N>> series;
+  Array<BlaRadii> series_radii;
 
   void reserve(const TableSizes& sizes) {
     orbit.reserve(sizes.values());
     excess.reserve(sizes.has_excess ? sizes.values() : 0);
     blas.reserve(sizes.blas);
     radii.reserve(sizes.blas);
+    series.reserve(sizes.series);
+    series_radii.reserve(sizes.series);
   }
 
   // `copy(span, pointer)` moves one run.
@@ -59,11 +67,15 @@ struct TableArrays {
     run(piece.excess, excess, piece.first_index);
     run(piece.blas, blas, piece.first_bla);
     run(piece.radii, radii, piece.first_bla);
+    run(piece.series, series, piece.first_series);
+    run(piece.series_radii, series_radii, piece.first_series);
   }
 
   [[nodiscard]] TableSpans<N> spans(const TableSizes& sizes) const {
-    return {orbit.data(), sizes.has_excess ? excess.data() : nullptr, blas.data(), radii.data(), sizes.length,
-            sizes.levels};
+    return {orbit.data(),  sizes.has_excess ? excess.data() : nullptr,
+            blas.data(),   radii.data(),
+            series.data(), series_radii.data(),
+            sizes.length,  sizes.levels};
   }
 };
 
@@ -79,12 +91,17 @@ class TableSource {
 
   [[nodiscard]] const TableSizes& sizes() const { return sizes_; }
 
+  [[nodiscard]] double bytes() const {
+    return static_cast<double>(sizes_.values() * sizeof(N) +
+                               sizes_.blas * (sizeof(Bla<N>) + sizeof(BlaRadii)) +
+                               sizes_.series * (sizeof(Series<N>) + sizeof(BlaRadii)));
+  }
+
   // Builds them the first time.
   TableSpans<N> on_host(const Progress& progress) const {
     const std::lock_guard lock(mutex_);
     if (!is_on_host_) {
-      const double bytes = static_cast<double>(sizes_.values() * sizeof(N) +
-                                               sizes_.blas * (sizeof(Bla<N>) + sizeof(BlaRadii)));
+      const double bytes = this->bytes();
       if (bytes > 0x1p26) require_memory(bytes, "the tables of so long a reference orbit");
       host_.reserve(sizes_);
       const auto copy = [](auto from, auto* to) { std::ranges::copy(from, to); };
@@ -99,12 +116,16 @@ class TableSource {
     const std::lock_guard lock(mutex_);
     if (!is_on_host_) return build_(sink, progress);
     const auto blas = static_cast<std::size_t>(sizes_.blas);
+    const auto series = static_cast<std::size_t>(sizes_.series);
     sink({0,
           {host_.orbit.data(), sizes_.values()},
           {host_.excess.data(), sizes_.has_excess ? sizes_.values() : 0},
           0,
           {host_.blas.data(), blas},
-          {host_.radii.data(), blas}});
+          {host_.radii.data(), blas},
+          0,
+          {host_.series.data(), series},
+          {host_.series_radii.data(), series}});
   }
 
  private:

@@ -84,6 +84,15 @@ WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
   return a;
 }
 
+template <typename T>
+WARPBROT_SHARED FloatExp<T> times_power_of_two(FloatExp<T> a, int exponent) {
+  return {a.re, a.im, a.exponent + exponent};
+}
+
+WARPBROT_SHARED Complex<double> times_power_of_two(Complex<double> a, int exponent) {
+  return unscaled(FloatExp<double>{a.re, a.im, exponent});
+}
+
 // Sums and products are not normalised.
 template <typename T>
 WARPBROT_SHARED FloatExp<T> operator+(FloatExp<T> a, FloatExp<T> b) {

@@ -104,7 +104,7 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
 Excerpt source_of(const Method& method) {
   if (method.kernel == Kernel::tiled) return excerpt("kernels/escape/tiled.cu", "// A warp is 32 threads", 3);
   if (is_perturbed(method.precision))
-    return method.kernel == Kernel::fast ? excerpt("kernels/perturb/turn.cuh", "if (const int level", 7)
+    return method.kernel == Kernel::fast ? excerpt("kernels/perturb/turn.cuh", "if (const Skip skip", 7)
                                          : excerpt("kernels/perturb/divergent.cu", "while (probe.stays", 1);
   switch (method.kernel) {
     case Kernel::branchless:
