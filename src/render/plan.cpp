@@ -59,6 +59,9 @@ std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, 
     };
     plan.grid_maker = GridMaker(view, precision, progress, GridMaker(std::move(resources)));
   }
+  // While the GPU starts. Larger tables are streamed to it, to spare the host's memory.
+  constexpr double small_tables = 0x1p25;
+  if (plan.grid_maker.table_bytes() < small_tables) plan.grid_maker.build_tables(progress);
   return starting.get();
 }
 
