@@ -27,7 +27,6 @@ warpbrot_layer(io
           video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
 target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
-set_source_files_properties(io/images/png_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep

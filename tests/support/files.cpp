@@ -1,22 +1,16 @@
 #include "tests/support/files.h"
 
 #include <gtest/gtest.h>
+#include <png.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <memory>
 #include <optional>
 #include <sstream>
 #include <stdexcept>
-
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#include <stb_image.h>
 
 namespace warpbrot::test {
 
@@ -68,15 +62,15 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 Image decode_png(std::string_view bytes) {
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()),
-                            &width, &height, nullptr, 3),
-      stbi_image_free);
-  if (!pixels) throw std::runtime_error(std::string("not a PNG: ") + stbi_failure_reason());
-  Image image(width, height);
-  std::copy_n(pixels.get(), image.rgb.size(), image.rgb.data());
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  const auto require = [&](int succeeded) {
+    if (succeeded == 0) throw std::runtime_error(std::string("not a PNG: ") + png.message);
+  };
+  require(png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()));
+  png.format = PNG_FORMAT_RGB;
+  Image image(static_cast<int>(png.width), static_cast<int>(png.height));
+  require(png_image_finish_read(&png, nullptr, image.rgb.data(), 0, nullptr));
   return image;
 }
 

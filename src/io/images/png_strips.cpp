@@ -50,12 +50,8 @@ PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows) {
 
 PngStripWriter::PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts)
     : file_(file), bytes_left_((std::uint64_t{3} * size.width + 1) * size.height) {
-  constexpr std::string_view eight_bit_rgb("\x08\x02\0\0\0", 5);
   constexpr std::string_view zlib_header = "\x78\x01";
-  file_.write(png_signature);
-  file_.write(
-      png_chunk("IHDR", big_endian(size.width).append(big_endian(size.height)).append(eight_bit_rgb)));
-  for (const PngText& text : texts) file_.write(png_text_chunk(text));
+  file_.write(png_opening(size.width, size.height, texts));
   file_.write(png_chunk("IDAT", zlib_header));
 }
 

@@ -31,4 +31,12 @@ std::string png_text_chunk(const PngText& text) {
   return png_chunk("tEXt", text.keyword + '\0' + text.text);
 }
 
+std::string png_opening(int width, int height, std::span<const PngText> texts) {
+  constexpr std::string_view eight_bit_rgb("\x08\x02\0\0\0", 5);
+  std::string opening(png_signature);
+  opening += png_chunk("IHDR", big_endian(width).append(big_endian(height)).append(eight_bit_rgb));
+  for (const PngText& text : texts) opening += png_text_chunk(text);
+  return opening;
+}
+
 }  // namespace warpbrot

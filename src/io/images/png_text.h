@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,5 +22,8 @@ std::uint32_t from_big_endian(std::string_view bytes);
 // A whole chunk: length, type, data and checksum.
 std::string png_chunk(std::string_view type, std::string_view data);
 std::string png_text_chunk(const PngText& text);
+
+// All that comes before the pixels of an 8-bit RGB picture.
+std::string png_opening(int width, int height, std::span<const PngText> texts);
 
 }  // namespace warpbrot

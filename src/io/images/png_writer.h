@@ -9,7 +9,7 @@
 
 namespace warpbrot {
 
-// stb_image_write counts bytes in an int. Throws InputError for a size past that.
+// The pixels go into one chunk, which holds less than 2 GiB. Throws InputError for a size past that.
 void require_png_fits(int width, int height);
 
 std::string encode_png(const Image& image, std::span<const PngText> texts = {});

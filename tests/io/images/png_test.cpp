@@ -82,7 +82,7 @@ TEST_F(Png, KeepsEveryPixel) {
   }
 }
 
-// stb_image ignores checksums, so this one is from the standard.
+// The decoder stops before this chunk, so its bytes are from the standard.
 TEST_F(Png, EndsWithTheStandardChunk) {
   const std::string end = "\0\0\0\0IEND\xae\x42\x60\x82"s;
   EXPECT_EQ(png_chunk("IEND", ""), end);
