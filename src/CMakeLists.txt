@@ -26,7 +26,6 @@ warpbrot_layer(io
           locations/recipe_text.cpp locations/unread_formats.cpp locations/xpf.cpp locations/xpf_commands.cpp palettes/palette_file.cpp
           video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
-target_include_directories(warpbrot_io SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
 
 warpbrot_layer(deep

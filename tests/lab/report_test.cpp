@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "lab/bench/timing.h"
 #include "lab/report/heatmap.h"
+#include "lab/report/legend_font.h"
 #include "tests/support/testing.h"
 
 namespace warpbrot::test {
@@ -17,6 +18,24 @@ TEST(Heatmap, IsHotOnlyWhereLanesIdle) {
   overlay_heat(picture, field, 1000, {32, 1});
   EXPECT_GT(picture.at(5, 0)[0], 200);
   EXPECT_LT(picture.at(40, 0)[0], 20);
+}
+
+// A character that the font lacks is a block, and no other fills the gaps around it.
+TEST(Heatmap, HasEveryCharacterOfItsLegend) {
+  Field field(64, 1);
+  std::fill(field.count.begin(), field.count.end(), 1000);
+  const Image page = heatmap(Image(64, 1), field, 1'000'000'000, {32, 1});
+  int longest = 0, run = 0;
+  for (int x = 0; x < page.width; ++x) {
+    for (int y = 0; y < page.height; ++y) {
+      run = page.at(x, y)[0] == 235 && page.at(x, y)[2] == 235 ? run + 1 : 0;
+      longest = std::max(longest, run);
+    }
+  }
+  EXPECT_GT(longest, 6);
+  EXPECT_LT(longest, 2 * glyph_height);
+  for (const char digit : std::string_view("0123456789"))
+    EXPECT_FALSE(glyph_covers(digit, glyph_width - 1, 0));
 }
 
 TEST(Timing, IsTheMedianAndTheMiddleHalf) {

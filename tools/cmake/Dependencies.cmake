@@ -12,7 +12,6 @@ pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng>=1.6)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-include(${CMAKE_CURRENT_LIST_DIR}/Stb.cmake)
 
 add_library(warpbrot_highway INTERFACE)
 target_link_libraries(warpbrot_highway INTERFACE PkgConfig::hwy)

@@ -1,13 +1,13 @@
 #include "lab/report/heatmap.h"
 
 #include <fmt/format.h>
-#include <stb_easy_font.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "base/error.h"
+#include "lab/report/legend_font.h"
 #include "model/view.h"
 
 namespace warpbrot::lab {
@@ -25,20 +25,15 @@ void fill(Image& image, int left, int top, int width, int height, Rgb colour) {
   }
 }
 
-void write(Image& image, int left, int top, std::string text) {
-  struct Vertex {
-    float x, y, z;
-    std::uint32_t colour;
-  };
-  std::vector<Vertex> vertices(64 * text.size());
-  const int quads = stb_easy_font_print(0, 0, text.data(), nullptr, vertices.data(),
-                                        static_cast<int>(vertices.size() * sizeof(Vertex)));
-  const auto scaled = [](float units) { return static_cast<int>(units * text_scale); };
-  for (std::size_t quad = 0; quad < static_cast<std::size_t>(quads); ++quad) {
-    const Vertex& from = vertices[4 * quad];
-    const Vertex& to = vertices[4 * quad + 2];
-    fill(image, left + scaled(from.x), top + scaled(from.y), scaled(to.x - from.x), scaled(to.y - from.y),
-         {235, 235, 235});
+void write(Image& image, int left, int top, std::string_view text) {
+  for (const char character : text) {
+    for (int y = 0; y < glyph_height; ++y) {
+      for (int x = 0; x < glyph_width; ++x) {
+        if (glyph_covers(character, x, y))
+          fill(image, left + x * text_scale, top + y * text_scale, text_scale, text_scale, {235, 235, 235});
+      }
+    }
+    left += glyph_width * text_scale;
   }
 }
 
@@ -50,9 +45,10 @@ void draw_legend(Image& image, int top, std::uint64_t limit, const std::string& 
     fill(image, margin + x, top + 40, 1, 18, heat_colour(static_cast<double>(x) / length));
   int free_from = 0;
   for (int power = 1; heat_of(std::pow(10.0, power), limit) < 1; ++power) {
-    std::string label = power < 6 ? fmt::format("{:.0f}", std::pow(10.0, power)) : fmt::format("1e{}", power);
+    const std::string label =
+        power < 6 ? fmt::format("{:.0f}", std::pow(10.0, power)) : fmt::format("1e{}", power);
     const int x = margin + static_cast<int>(heat_of(std::pow(10.0, power), limit) * length);
-    const int half = stb_easy_font_width(label.data()) * text_scale / 2;
+    const int half = static_cast<int>(label.size()) * glyph_width * text_scale / 2;
     if (x - half < free_from || x + half > image.width) continue;
     fill(image, x, top + 58, 2, 6, {235, 235, 235});
     write(image, x - half, top + 68, label);
