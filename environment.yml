@@ -9,6 +9,7 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
+  - patchelf # for tools/package
   - cli11
   - fmt
   - gmp

@@ -56,8 +56,12 @@ if(WARPBROT_HAS_CUDA)
   if(CUDAToolkit_CUPTI_INCLUDE_DIR)
     target_include_directories(warpbrot_gpu SYSTEM PRIVATE ${CUDAToolkit_CUPTI_INCLUDE_DIR})
   endif()
+  set(toolkit_libraries ${CUDAToolkit_LIBRARY_DIR})
+  if(WARPBROT_PORTABLE)  # on another machine, anyone might own the builder's folder
+    set(toolkit_libraries /opt/cuda/lib64)
+  endif()
   target_compile_definitions(warpbrot_gpu PRIVATE WARPBROT_CUDA_ARCHITECTURES="${WARPBROT_ARCHITECTURE_TEXT}"
-                                                  WARPBROT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+                                                  WARPBROT_CUDA_LIBRARY_DIR="${toolkit_libraries}")
 else()
   target_sources(warpbrot_gpu PRIVATE gpu/without_cuda.cpp)
 endif()

@@ -16,7 +16,8 @@ install_conda_environment() {
   }
   echo "Installing environment.yml into $conda_prefix, which takes several gigabytes." >&2
   # What was configured with another compiler must be configured again.
-  rm -rf "$conda_prefix" build/CMakeCache.txt build/CMakeFiles build/.configured
+  rm -rf "$conda_prefix" build-portable/{CMakeCache.txt,CMakeFiles,.configured}
+  [[ $conda_prefix != "$PWD/build-conda" ]] || rm -rf build/{CMakeCache.txt,CMakeFiles,.configured}
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$manager" env create --prefix "$conda_prefix" --file environment.yml >&2 &&
     cp environment.yml "$conda_prefix/"
 }
