@@ -41,8 +41,11 @@ std::ifstream open_input(const std::filesystem::path& path) {
 
 std::string normalised_text(std::string bytes) {
   // UTF-16 starts with a byte that UTF-8 text never has: of its byte order mark, or of an ASCII letter.
-  if (bytes.substr(0, 2).find_first_of(std::string_view("\0\xfe", 2)) != std::string::npos)
-    bytes = utf8_from(bytes.front() == '\0' ? "UTF-16BE" : "UTF-16", bytes);
+  if (bytes.substr(0, 2).find_first_of(std::string_view("\0\xfe", 2)) != std::string::npos) {
+    // Given no order and no mark, glibc and GNU libiconv guess differently.
+    const bool big_endian = bytes.front() == '\0' || bytes.front() == '\xfe';
+    bytes = utf8_from(big_endian ? "UTF-16BE" : "UTF-16LE", bytes);
+  }
   // Files that were joined together have a byte order mark at the start of each part.
   bytes = replaced(bytes, "\xef\xbb\xbf", "");
   // DOS programs end a file with Ctrl-Z, and some pad it with zeros.
