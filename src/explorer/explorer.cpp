@@ -33,16 +33,14 @@ class Loop {
       : session_(session), window_(window), replay_(replay), woken_(woken) {}
 
   void run(const Progress& interrupt) {
+    if (replay_ != nullptr) replay_->on_drop = [this](const SDL_Event& event) { take(event); };
     while (!interrupt.cancelled()) {
       const bool had_slept = wait_for_a_reason(interrupt);
       const Stopwatch work;
       woken_ = false;
       if (replay_ != nullptr) replay_->feed();
       fit_to_window();
-      for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-        input_.handle(event);
-        if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
-      }
+      for (SDL_Event event; SDL_PollEvent(&event) != 0;) take(event);
       if (session_.may_quit()) return;
       fit_to_window();
       const double elapsed_ms = since_frame_.lap_ms();
@@ -55,6 +53,11 @@ class Loop {
   }
 
  private:
+  void take(const SDL_Event& event) {
+    input_.handle(event);
+    if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
+  }
+
   bool wait_for_a_reason(const Progress& interrupt) {
     if (session_.busy() || frames_owed_-- > 0) return false;
     frames_owed_ = 0;

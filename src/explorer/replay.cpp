@@ -50,7 +50,11 @@ void Replay::push(SDL_Event event) {
   }
   if (event.type != SDL_DROPFILE && event.type != SDL_QUIT)
     event.window.windowID = SDL_GetWindowID(window_.get());
-  SDL_PushEvent(&event);
+  if (event.type == SDL_DROPFILE) {
+    on_drop(event);
+  } else {
+    SDL_PushEvent(&event);
+  }
   unanswered_.push_back(due_ms_);
   needs_frame_ = true;
 }

@@ -1,6 +1,7 @@
 // Plays a script into SDL's event queue, and measures how the window keeps up.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <random>
 
@@ -26,6 +27,9 @@ class Replay {
   // Call it once the session has ended.
   [[nodiscard]] std::string report(double quit_ms) const;
   void finish();
+
+  // Takes a dropped file past the queue, where sdl2-compat would lose its name.
+  std::function<void(const SDL_Event&)> on_drop;
 
  private:
   struct Section {
