@@ -227,6 +227,8 @@ TEST_F(CustomOnSimulator, SavesTheBestFormAsAFileThatRuns) {
 }
 
 TEST(Cupti, KnowsOurMetricsOnEachGeneration) {
+  if (gpu::runtime_version() >= 13020 && gpu::driver_version() == 0)
+    GTEST_SKIP() << "Without a driver, CUPTI 13.2 recurses until the stack ends.";
   for (const char* chip : {"TU102", "GA100", "AD102", "GH100"}) {
     EXPECT_GE(gpu::CounterReader::passes_on(chip), 1U) << chip;
   }
