@@ -6,6 +6,7 @@ channels:
 dependencies:
   - gxx
   - sysroot_linux-64=2.28 # the oldest glibc that the result runs with
+  - binutils
   - cmake
   - ninja
   - pkg-config
