@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(lockstep_threads, takes_runs<W> ? 4 : 6)
   probe.rejoin();
 
   // Charged by its time, so that a warp that cannot run does not keep the whole pass waiting.
-  constexpr int cost_of_turn = takes_runs<W> ? 4 : 1;
+  constexpr int cost_of_turn = takes_runs<W> ? 8 : 1;
   for (; turns > 0; turns -= cost_of_turn) {
     const bool is_plain = !probe.stays(pixel.running) || take_turn(maths, pixel);
     probe.rejoin();
