@@ -16,6 +16,7 @@ add_executable(warpbrot_tests
   deep/orbit_cache_test.cpp
   deep/orbit_source_test.cpp
   deep/reference_test.cpp
+  deep/skips_test.cpp
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
   fractal/formulas_test.cpp
