@@ -37,4 +37,9 @@ cudaError_t launch_divergent(const Pass& pass) {
   return cudaGetLastError();
 }
 
+cudaError_t describe_divergent(const Pass& pass, cudaFuncAttributes& attributes) {
+  with_work(pass, [&]<typename W>(const W& /*work*/) { cudaFuncGetAttributes(&attributes, divergent<W>); });
+  return cudaGetLastError();
+}
+
 }  // namespace warpbrot::kernels

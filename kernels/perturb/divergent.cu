@@ -25,4 +25,10 @@ cudaError_t launch_deep_divergent(const Pass& pass) {
   return cudaGetLastError();
 }
 
+cudaError_t describe_deep_divergent(const Pass& pass, cudaFuncAttributes& attributes) {
+  with_deep_work(
+      pass, [&]<typename W>(const W& /*work*/) { cudaFuncGetAttributes(&attributes, deep_divergent<W>); });
+  return cudaGetLastError();
+}
+
 }  // namespace warpbrot::kernels

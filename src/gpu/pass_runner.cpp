@@ -1,5 +1,6 @@
 #include "gpu/pass_runner.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/tiling.h"
@@ -84,6 +85,24 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
                 .stream = stream_.get()},
                budget, progress, options);
   }
+}
+
+int PassRunner::most_divergent_threads(Precision precision, const Grid& grid, const FieldSpan& field,
+                                       const Progress& progress) {
+  kernels::Pass pass{};
+  pass.method.precision = precision;
+  pass.grid = grid;
+  pass.field = field;
+  if (is_perturbed(precision)) pass.tables = tables_.of(grid.tables, device_.index, stream_, progress);
+  const auto describe =
+      is_perturbed(precision) ? kernels::describe_deep_divergent : kernels::describe_divergent;
+  cudaFuncAttributes plain{};
+  check(describe(pass, plain), "describing a kernel");
+  kernels::StepTally unused{};
+  pass.tally = &unused;
+  cudaFuncAttributes instrumented{};
+  check(describe(pass, instrumented), "describing a kernel");
+  return std::min(plain.maxThreadsPerBlock, instrumented.maxThreadsPerBlock);
 }
 
 void PassRunner::run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,

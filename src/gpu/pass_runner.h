@@ -31,6 +31,10 @@ class PassRunner {
   void iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                Progress& progress, const PassOptions& options = {});
 
+  // The largest block whose registers fit, in `divergent` and in its instrumented build.
+  int most_divergent_threads(Precision precision, const Grid& grid, const FieldSpan& field,
+                             const Progress& progress);
+
  private:
   void run_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                   const PassOptions& options);

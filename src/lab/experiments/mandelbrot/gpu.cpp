@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <list>
 #include <optional>
 #include <span>
@@ -44,7 +46,17 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
   const double ceiling = lab.options.once ? 0 : bench.ceiling(subject.precision);
   if (!lab.options.once) lab.report.machine.set("gpu_fma_per_s", ceiling);
 
+  const int most_threads =
+      runner.most_divergent_threads(subject.precision, subject.grid, field, lab.progress);
+
   for (const GpuRow& entry : rows) {
+    if (const auto block = entry.method.block;
+        block && entry.method.kernel == Kernel::divergent && block->width * block->height > most_threads) {
+      lab.report.advise(
+          fmt::format("The row \"{}\" was skipped: in {}, this GPU has registers for {} threads a block.",
+                      entry.row->name(), info(subject.precision).name, most_threads));
+      continue;
+    }
     gpu::PassOptions options;
     if (!entry.order.empty()) {
       const DeviceOrder& order = orders.emplace_back(entry, patch.width, bench.stream());
