@@ -79,7 +79,7 @@ void animate(const AnimateFlags& flags) {
                         .fps = fps,
                         .exact = flags.exact,
                         .automatic_iterations = flags.settings.automatic_iterations(),
-                        .engine = flags.settings.engine(),
+                        .engine = flags.work.engine(flags.settings),
                         .work = flags.work.read()};
   const auto report = [&](const FilmResult& result) {
     return lab::to_json(film_facts(order, result, total.ms()));

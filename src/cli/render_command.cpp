@@ -27,7 +27,7 @@ lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text&
                         std::optional<std::size_t> pictures) {
   const Stopwatch total;
   const PictureOrder order{
-      .settings = {flags.settings.recipe(place), flags.settings.engine(),
+      .settings = {flags.settings.recipe(place), flags.work.engine(flags.settings),
                    flags.settings.automatic_iterations()},
       .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location},
       .work = flags.work.read(),

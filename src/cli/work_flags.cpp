@@ -1,5 +1,7 @@
 #include "cli/work_flags.h"
 
+#include "gpu/device.h"
+
 #include <optional>
 
 namespace warpbrot::cli {
@@ -25,6 +27,14 @@ WorkOptions WorkFlags::read() const {
   if (no_resume && (shard_text || assemble || work))
     throw InputError("--no-resume keeps no parts, so it cannot go with --shard, --assemble or --work");
   return {shard_text ? std::optional(parse_shard(*shard_text)) : std::nullopt, work, assemble, !no_resume};
+}
+
+EngineOptions WorkFlags::engine(const SettingFlags& settings) const {
+  EngineOptions engine = settings.engine();
+  const std::optional<Shard> shard = read().shard;
+  if (shard && shard->local_rank > 0 && !settings.has("device") && engine.required_backend() != Backend::cpu)
+    engine.device = shard->device_among(gpu::device_count());
+  return engine;
 }
 
 }  // namespace warpbrot::cli

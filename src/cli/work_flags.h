@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/flags.h"
 #include "jobs/resuming.h"
 
 namespace warpbrot::cli {
@@ -14,6 +15,8 @@ struct WorkFlags {
   Options options();
   // Also refuses flags that contradict each other.
   [[nodiscard]] WorkOptions read() const;
+  // Without --device, a rank takes its own GPU.
+  [[nodiscard]] EngineOptions engine(const SettingFlags& settings) const;
 };
 
 }  // namespace warpbrot::cli

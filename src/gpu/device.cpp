@@ -18,14 +18,22 @@ std::string built_architectures() {
   return WARPBROT_CUDA_ARCHITECTURES;
 }
 
+int device_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 Device open_device(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "starting");
+  const int compute_capability = properties.major * 10 + properties.minor;
+  require_toolkit_for(compute_capability, runtime_version());
+
   check(cudaSetDevice(index), "starting");
   // A build for other GPUs shows only when a kernel is launched.
   check(kernels::launch_delay(0, nullptr), "starting");
   check(cudaDeviceSynchronize(), "starting");
 
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, index), "describing itself");
   const auto attribute = [index](cudaDeviceAttr which) {
     int value = 0;
     check(cudaDeviceGetAttribute(&value, which, index), "describing itself");
@@ -33,7 +41,7 @@ Device open_device(int index) {
   };
   return {.index = index,
           .name = properties.name,
-          .compute_capability = properties.major * 10 + properties.minor,
+          .compute_capability = compute_capability,
           .multiprocessors = properties.multiProcessorCount,
           .clock_hz = 1e3 * attribute(cudaDevAttrClockRate),
           .f32_to_f64_ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio),

@@ -46,6 +46,17 @@ inline std::string version_text(int version) {
 // Empty in a build without CUDA.
 std::string built_architectures();
 
+// Of the GPUs that this process may use; 0 if CUDA does not work.
+int device_count();
+
+// Throws GpuError if a toolkit of this version, as runtime_version() gives it, has dropped the GPU.
+inline void require_toolkit_for(int compute_capability, int toolkit_version) {
+  if (compute_capability < 75 && toolkit_version >= 13000)
+    throw GpuError("this GPU (sm_" + std::to_string(compute_capability) + ") is too old for CUDA " +
+                   version_text(toolkit_version) +
+                   ": install CUDA 12 and build with that, or use --backend cpu");
+}
+
 // Starts CUDA, which takes about a third of a second, and makes the device current for this thread.
 // Throws GpuError with advice if it cannot run our kernels.
 Device open_device(int index = 0);

@@ -23,6 +23,10 @@ std::string built_architectures() {
   return {};
 }
 
+int device_count() {
+  return 0;
+}
+
 Device open_device(int /*index*/) {
   throw GpuError(not_built);
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <tuple>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -28,10 +29,15 @@ Shard checked(std::int64_t index, std::int64_t count, std::string_view source) {
 }
 
 std::optional<Shard> rank_in_job() {
-  for (const auto& [rank, size] : {std::pair{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                   {"PMI_RANK", "PMI_SIZE"},
-                                   {"SLURM_PROCID", "SLURM_NTASKS"}}) {
-    if (variable(rank) && variable(size)) return checked(*variable(rank), *variable(size), rank);
+  for (const auto& [rank, size, local_rank] :
+       {std::tuple{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+        {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
+        {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"}}) {
+    if (!variable(rank) || !variable(size)) continue;
+    Shard shard = checked(*variable(rank), *variable(size), rank);
+    // srun can set PMI's variables too.
+    shard.local_rank = variable(local_rank).value_or(variable("SLURM_LOCALID").value_or(0));
+    return shard;
   }
   return std::nullopt;
 }
@@ -50,6 +56,7 @@ Shard from_environment() {
     const std::int64_t place = is_regular ? (*task - first) / step : 0;
     Shard shard = checked(place * within.count + within.index, std::int64_t{*tasks} * within.count,
                           "SLURM_ARRAY_TASK_ID");
+    shard.local_rank = within.local_rank;
     if (!is_regular) shard.listed = {variable("SLURM_ARRAY_JOB_ID").value_or(0), *task, *tasks};
     return shard;
   }

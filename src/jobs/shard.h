@@ -19,6 +19,10 @@ struct Shard {
   int index = 0;
   int count = 1;
   std::optional<ListedTask> listed = {};  // if so, `index` is the rank within the task until it is seated()
+  int local_rank = 0;                     // among the job's ranks on this machine
+
+  // So that a machine's ranks spread over the GPUs that they see.
+  [[nodiscard]] int device_among(int devices) const { return devices > 0 ? local_rank % devices : 0; }
 
   // Items are dealt out forwards, then backwards, so that a steady rise in cost favours nobody.
   [[nodiscard]] bool has(int item) const {

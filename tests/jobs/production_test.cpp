@@ -311,6 +311,24 @@ TEST_F(Production, TheTasksOfAListedSlurmArrayShareAllOfAJob) {
   EXPECT_THAT(folder.names(), ElementsAre("a.png"));
 }
 
+TEST(Shards, TheRanksOfAMachineTakeItsGpusInTurn) {
+  for (const auto& names :
+       {std::array{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+        {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
+        {"PMI_RANK", "PMI_SIZE", "SLURM_LOCALID"},
+        {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"}}) {
+    setenv(names[0], "11", 1);
+    setenv(names[1], "12", 1);
+    setenv(names[2], "5", 1);
+    const Shard shard = parse_shard("auto");
+    for (const char* const name : names) unsetenv(name);
+    EXPECT_EQ(shard.index, 11);
+    EXPECT_EQ(shard.device_among(4), 1);
+    EXPECT_EQ(shard.device_among(8), 5);
+    EXPECT_EQ(shard.device_among(1), 0);  // as when Slurm shows each task its own
+  }
+}
+
 double black_share(const Image& image) {
   double black = 0;
   for (std::size_t at = 0; at < image.rgb.size(); at += 3)
