@@ -18,8 +18,11 @@
 namespace warpbrot::gpu {
 
 inline const SharedLibrary& cupti() {
-  static const SharedLibrary library(fmt::format("libcupti.so.{}", CUDA_VERSION / 1000),
-                                     "WARPBROT_CUPTI_LIBRARY");
+  static const SharedLibrary library = [] {
+    SharedLibrary loaded(fmt::format("libcupti.so.{}", CUDA_VERSION / 1000), "WARPBROT_CUPTI_LIBRARY");
+    loaded.load_companion("libnvperf_host.so");
+    return loaded;
+  }();
   return library;
 }
 

@@ -14,6 +14,11 @@ struct SourceFile {
 struct Compiled {
   std::string machine_code;
   std::string ptx;
+  int architecture = 0;  // of both; lower than was asked if the compiler does not know that
+
+  [[nodiscard]] const std::string& image_for(int compute_capability) const {
+    return compute_capability == architecture ? machine_code : ptx;
+  }
 };
 
 // Functions need no __device__. Throws InputError with the compiler's messages if the source is at

@@ -11,6 +11,10 @@ class SharedLibrary {
   // `name` on the loader's path and in the CUDA Toolkit. Throws GpuError. It is never unloaded.
   SharedLibrary(const std::string& name, const char* override_variable);
 
+  // NVIDIA's libraries open their companions by bare name, which fails off the loader's path unless the
+  // companion is already loaded. This loads it from the library's own folder, if it is there.
+  void load_companion(const std::string& name) const;
+
   [[nodiscard]] void* symbol(const char* name) const;
 
  private:

@@ -23,10 +23,6 @@ std::string example(const std::string& name) {
   return source_path("examples/custom/" + name + ".cu");
 }
 
-std::string denying_cupti() {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("libdenying_cupti.so");
-}
-
 double efficiency(const Json& row, const char* source) {
   return row.at("warp_efficiency_pct").at(source).get<double>();
 }
@@ -257,6 +253,13 @@ TEST_F(SlowGpuProfile, CarriesOnWhenCountersAreDenied) {
     EXPECT_NEAR(efficiency(row_of(report, kernel), "instrumented"),
                 efficiency(row_of(report, kernel), "predicted"), 1e-3);
   }
+}
+
+TEST_F(SlowGpuProfile, SkipsABlockThatHasTooFewRegistersAndSaysSo) {
+  const Json report = json_of("profile mandelbrot kf-4e533 --size 64x64 --backend cuda --no-counters");
+  EXPECT_GT(row_of(report, "block 256")["ms"], 0);
+  EXPECT_TRUE(row_of(report, "block 1024")["ms"].is_null());
+  EXPECT_THAT(report["advice"].dump(), AllOf(HasSubstr("block 1024"), HasSubstr("registers")));
 }
 
 TEST_F(SlowGpuProfile, MeasuresOneWarpExactly) {

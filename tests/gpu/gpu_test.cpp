@@ -6,10 +6,15 @@
 #include "gpu/schedule.h"
 #include "model/geometry.h"
 #include "render/pipeline.h"
+#include "tests/support/files.h"
 #include "tests/support/testing.h"
 
 #if WARPBROT_HAS_CUDA
+#include <dlfcn.h>
+
 #include "gpu/device_field.h"
+#include "gpu/driver.h"
+#include "lab/bench/nvcc.h"
 #endif
 
 namespace warpbrot::test {
@@ -94,6 +99,56 @@ TEST(CudaAdvice, SaysWhatToDoOnOneLine) {
     EXPECT_THAT(gpu::explain(error, "testing"),
                 AllOf(HasSubstr(advice), HasSubstr("--backend cpu"), Not(HasSubstr("\n"))));
   }
+}
+
+TEST(CudaAdvice, APascalOrVoltaCardNeedsCuda12) {
+  for (const int old : {61, 70}) {
+    EXPECT_THAT(message_from<GpuError>([&] { gpu::require_toolkit_for(old, 13000); }),
+                HasSubstr("install CUDA 12"));
+    EXPECT_NO_THROW(gpu::require_toolkit_for(old, 12090));
+  }
+  EXPECT_NO_THROW(gpu::require_toolkit_for(75, 13000));
+}
+
+const std::string small_kernel = "extern \"C\" __global__ void mark(int* out) { *out = 7; }";
+
+TEST(Toolkit, ACardNewerThanTheCompilersGetsPtx) {
+  constexpr int future = 990;
+  const TempFolder folder;
+  for (const gpu::Compiled& compiled :
+       {gpu::compile(small_kernel, {}, future),
+        lab::Nvcc(folder / ".", future).compile(small_kernel, {}, Progress())}) {
+    EXPECT_GE(compiled.architecture, 90);
+    EXPECT_THAT(compiled.image_for(future), HasSubstr(".entry mark"));
+    EXPECT_EQ(compiled.image_for(compiled.architecture), compiled.machine_code);
+  }
+}
+
+TEST(GpuToolkit, RunsThePtxOfAnOlderArchitecture) {
+  REQUIRE_GPU();
+  const int own = gpu_device().compute_capability;
+  const gpu::Stream stream;
+  const gpu::DeviceBuffer<int> out(1);
+  int* address = out.data();
+  const gpu::Module module(gpu::compile(small_kernel, {}, 75).image_for(own));
+  module.launch("mark", 1, 1, static_cast<void*>(&address), stream);
+  EXPECT_THAT(gpu::download(out.data(), 1, stream), testing::ElementsAre(7));
+}
+
+TEST(Toolkit, IsFoundOffTheLoadersPathWithItsCompanions) {
+  const TempFolder folder;
+  std::filesystem::create_directories(folder / "extras/CUPTI/lib64");
+  const std::string companion = folder / "extras/CUPTI/lib64/libcompanion.so";
+  std::filesystem::copy_file(denying_cupti(), folder / "extras/CUPTI/lib64/libelsewhere.so");
+  std::filesystem::copy_file(denying_cupti(), companion);
+  const auto load = [] { return gpu::SharedLibrary("libelsewhere.so", "WARPBROT_ELSEWHERE"); };
+  EXPECT_THAT(message_from<GpuError>(load), HasSubstr("CUDA_HOME"));
+  const auto load_from_home = [&] {
+    setenv("CUDA_HOME", (folder / ".").c_str(), 1);
+    load().load_companion("libcompanion.so");
+    std::_Exit(dlopen(companion.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr ? 0 : 1);
+  };
+  EXPECT_EXIT(load_from_home(), testing::ExitedWithCode(0), "");
 }
 
 TEST(GpuBuffers, HandOverTheirMemoryWhenMoved) {

@@ -31,6 +31,11 @@ class TempFolder {
 // A path in the source tree, which the environment variable WARPBROT_SOURCE_DIR can move.
 std::string source_path(std::string_view relative);
 
+// A library that stands in for CUPTI, and denies everything.
+inline std::string denying_cupti() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("libdenying_cupti.so");
+}
+
 // These throw if the file is missing or malformed.
 std::string read_file(const std::string& path);
 void write_file(const std::string& path, std::string_view bytes);

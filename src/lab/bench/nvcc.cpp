@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <filesystem>
 #include <sstream>
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "gpu/toolkit.h"
 #include "lab/bench/embedded.h"
 #include "simt/ptx/binary.h"
 
@@ -21,13 +23,26 @@ std::string find_nvcc() {
     return named;
   }
   const char* const path = std::getenv("PATH");
-  const std::string folders = std::string(path != nullptr ? path : "") + ":/usr/local/cuda/bin";
+  std::string folders = path != nullptr ? path : "";
+  for (const std::filesystem::path& root : gpu::toolkit_roots()) folders += ":" + (root / "bin").string();
   for (const std::string_view folder : split(folders, ':')) {
     std::string candidate = std::filesystem::path(folder) / "nvcc";
     if (access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   throw GpuError(
       "nvcc was not found: install the CUDA Toolkit, which needs no GPU, or set WARPBROT_NVCC to its path");
+}
+
+std::vector<int> known_architectures(const std::string& nvcc) {
+  const Exit listed = ChildProcess({nvcc, "--list-gpu-code"}).wait(Progress());
+  std::vector<int> known;
+  for (const std::string_view line : split(listed.output, '\n')) {
+    int number = 0;
+    if (line.starts_with("sm_") &&
+        std::from_chars(line.data() + 3, line.data() + line.size(), number).ec == std::errc())
+      known.push_back(number);
+  }
+  return known;
 }
 
 }  // namespace
@@ -47,7 +62,9 @@ std::string compiler_errors(const Exit& exit) {
 }
 
 Nvcc::Nvcc(std::string folder, int compute_capability)
-    : program_(find_nvcc()), folder_(std::move(folder)), compute_capability_(compute_capability) {
+    : program_(find_nvcc()),
+      folder_(std::move(folder)),
+      compute_capability_(gpu::architecture_for(compute_capability, known_architectures(program_))) {
   write_embedded_sources(folder_);
 }
 
@@ -80,7 +97,7 @@ gpu::Compiled Nvcc::compile(const std::string& source, const std::vector<std::st
   std::ostringstream bytes;
   bytes << open_input(output).rdbuf();
   const simt::DeviceCode code = simt::device_code_at(bytes.view().data());
-  return {std::string(code.cubin), std::string(code.ptx)};
+  return {std::string(code.cubin), std::string(code.ptx), compute_capability_};
 }
 
 }  // namespace warpbrot::lab

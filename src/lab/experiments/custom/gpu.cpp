@@ -8,7 +8,7 @@ namespace warpbrot::lab {
 CustomResults measure_custom_on_gpu(Lab& lab, const UserCode& code, const gpu::Compiled& compiled,
                                     const CustomSettings& settings, const CustomRows& rows) {
   GpuBench& bench = *lab.gpu;
-  const gpu::Module module(compiled.machine_code);
+  const gpu::Module module(compiled.image_for(lab.device->compute_capability));
   const gpu::DeviceBuffer<CustomResult> results(settings.elements);
   const gpu::DeviceBuffer<unsigned> counter(1);
 
