@@ -150,7 +150,19 @@ std::optional<Minibrot> refine(BigComplex c, std::uint64_t period, const Search&
   return std::nullopt;
 }
 
+std::optional<Minibrot> seek(const BigComplex& c, double log2_radius, const Search& search) {
+  for (const std::uint64_t period : likely_periods(c, log2_radius, search)) {
+    if (auto minibrot = refine(c, period, search)) return minibrot;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Minibrot> minibrot_near_centre(const View& view, Progress& progress,
+                                             const Resources& resources) {
+  return seek(centre_of(view, centre_bits(view)), log2_view_radius(view), {view, resources, progress});
+}
 
 Minibrot find_minibrot(const View& view, Progress& progress, const Resources& resources) {
   const Search search{view, resources, progress};
@@ -163,10 +175,8 @@ Minibrot find_minibrot(const View& view, Progress& progress, const Resources& re
     const BigComplex away = plane_offset(view, {out * view.width * std::cos(start * golden_angle),
                                                 out * view.height * std::sin(start * golden_angle)});
     const BigComplex c{centre.re + away.re, centre.im + away.im};
-    for (const std::uint64_t period :
-         likely_periods(c, log2_view_radius(view) - (start == 0 ? 0 : 2), search)) {
-      if (const auto minibrot = refine(c, period, search)) return *minibrot;
-    }
+    if (const auto minibrot = seek(c, log2_view_radius(view) - (start == 0 ? 0 : 2), search))
+      return *minibrot;
   }
   throw Error(
       "no minibrot was found in this view: move nearer to the set's edge, or raise the iteration limit");

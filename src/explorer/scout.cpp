@@ -1,5 +1,6 @@
 #include "explorer/scout.h"
 
+#include "deep/minibrot.h"
 #include "explorer/errand.h"
 
 namespace warpbrot::explorer {
@@ -23,55 +24,91 @@ bool is_within_reach(const View& from, const View& to, Precision precision) {
          std::abs(log2_spacing(from) - log2_spacing(to)) < most;
 }
 
+bool is_inside(const View& outer, const View& view) {
+  const PixelOffset centre = map_pixels(view, outer)({view.width / 2.0, view.height / 2.0});
+  return log2_spacing(view) <= log2_spacing(outer) && centre.x >= 0 && centre.x <= outer.width &&
+         centre.y >= 0 && centre.y <= outer.height;
+}
+
+std::optional<View> minibrot_ahead(const View& view, Progress& progress, const deep::Resources& resources) {
+  const auto minibrot = deep::minibrot_near_centre(view, progress, resources);
+  return minibrot ? std::optional(minibrot->view) : std::nullopt;
+}
+
 }  // namespace
 
 bool Scout::provide(GridMaker& grid_maker, const View& view, Precision precision, Progress& progress) {
   if (!is_perturbed(precision)) {
-    give_up();
+    to_centre_.give_up();
+    to_nucleus_.give_up();
     grid_maker = GridMaker(view, precision, progress);
     return true;
   }
-  if (coming_.valid() && (precision != precision_ || !is_within_reach(view_, view, precision))) give_up();
-  const bool has_come =
-      coming_.valid() && coming_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  follow_dive(grid_maker, view, precision, progress);
+  const bool has_come = to_centre_.has_come();
   for (bool must_wait = !stretches_to(grid_maker, view, precision); has_come || must_wait;) {
-    if (!coming_.valid()) set_out(view, precision);
-    wait(progress);
-    GridMaker come = coming_.get();
-    if (view_ == view || stretches_to(come, view, precision)) {
+    if (!to_centre_.is_out()) to_centre_.set_out(Goal::centre, view, precision, resources);
+    GridMaker come = to_centre_.take(progress);
+    if (to_centre_.view == view || stretches_to(come, view, precision)) {
       grid_maker = std::move(come);
-      if (view_ == view) return true;
+      if (to_centre_.view == view) return true;
       break;
     }
     if (!must_wait) break;
   }
-  if (!coming_.valid() && !grid_maker.reference()->serves(view)) set_out(view, precision);
+  if (!to_centre_.is_out() && !grid_maker.reference()->serves(view))
+    to_centre_.set_out(Goal::centre, view, precision, resources);
   return false;
 }
 
-void Scout::set_out(const View& view, Precision precision) {
-  view_ = view;
-  precision_ = precision;
+// Gives up the trips that this view has left behind, and takes a nucleus that has come.
+void Scout::follow_dive(GridMaker& grid_maker, const View& view, Precision precision, Progress& progress) {
+  if (to_nucleus_.is_out() && (precision != to_nucleus_.precision || !is_inside(to_nucleus_.view, view)))
+    to_nucleus_.give_up();
+  if (to_nucleus_.has_come()) {
+    if (GridMaker come = to_nucleus_.take(progress); stretches_to(come, view, precision)) {
+      grid_maker = std::move(come);
+      to_centre_.give_up();
+    }
+  }
+  if (!to_centre_.is_out() ||
+      (precision == to_centre_.precision && is_within_reach(to_centre_.view, view, precision)))
+    return;
+  const bool was_outrun = !to_centre_.has_come() && is_inside(to_centre_.view, view);
+  to_centre_.give_up();
+  if (was_outrun && !to_nucleus_.is_out()) to_nucleus_.set_out(Goal::nucleus, view, precision, resources);
+}
+
+void Scout::Trip::set_out(Goal goal, const View& from, Precision in, const deep::Resources& with) {
+  view = from;
+  precision = in;
   progress_ = std::make_unique<Progress>();
-  coming_ = std::async(std::launch::async, [view, precision, seed = GridMaker(resources), &own = *progress_] {
+  coming_ = std::async(std::launch::async, [goal, from, in, with, &own = *progress_] {
     yield_to_the_window();
-    GridMaker made(view, precision, own, seed);
+    const std::optional<View> target = goal == Goal::centre ? from : minibrot_ahead(from, own, with);
+    if (!target) return GridMaker();
+    GridMaker made(*target, in, own, GridMaker(with));
     made.build_tables(own);
     return made;
   });
 }
 
-void Scout::wait(Progress& progress) const {
+bool Scout::Trip::has_come() const {
+  return is_out() && coming_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+GridMaker Scout::Trip::take(Progress& progress) {
   constexpr std::uint64_t whole = 1 << 20;
   while (coming_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) {
     progress.throw_if_cancelled();
     progress.begin(whole);
     progress.advance(static_cast<std::uint64_t>(progress_->fraction() * whole));
   }
+  return coming_.get();
 }
 
-void Scout::give_up() {
-  if (!coming_.valid()) return;
+void Scout::Trip::give_up() {
+  if (!is_out()) return;
   progress_->cancel();
   coming_ = {};  // which waits for the thread
 }

@@ -126,6 +126,42 @@ TEST(Scout, ZoomsOnWithTheOldReferenceUntilTheNextHasCome) {
   EXPECT_TRUE(scout.provide(maker, view, Precision::perturbed, progress));
 }
 
+TEST(Scout, SlowADiveThatOutrunsItsReferencesIsServedByTheNucleusAhead) {
+  explorer::Scout scout;
+  GridMaker maker;
+  View view = scene_view("kf-1e1086", 24, 16);
+  constexpr Precision precision = Precision::perturbed_floatexp;
+  // Each view is out of the reach of the last, and nobody waits for its own reference.
+  const auto is_served_at = [&](const char* zoom) {
+    view.zoom = Decimal(zoom);
+    Progress impatient;
+    impatient.cancel();
+    try {
+      return !scout.provide(maker, view, precision, impatient);
+    } catch (const Cancelled&) {
+      return false;
+    }
+  };
+  EXPECT_FALSE(is_served_at("1e480"));
+  EXPECT_FALSE(is_served_at("1e500"));
+  const Stopwatch clock;
+  // Its orbit has more digits than any of these views asks for.
+  const auto serves_far_ahead = [&] {
+    View ahead = view;
+    ahead.zoom = Decimal("1e610");
+    return maker.reference() && maker.reference()->serves(ahead);
+  };
+  while (!serves_far_ahead() && clock.ms() < 200'000) is_served_at("1e500");
+  ASSERT_TRUE(is_served_at("1e600"));
+
+  Progress progress;
+  Field field(view.width, view.height);
+  shared_engine(Backend::cpu)
+      .run({{precision}, whole(view), {{maker.grid(view), field.span()}}, std::nullopt}, progress);
+  EXPECT_EQ(field.count,
+            iterate(shared_engine(Backend::cpu), view, whole(view), {precision}, Channels()).count);
+}
+
 TEST(LimitFollower, RaisesForLateEscapesAndLowersForNone) {
   const auto after = [](std::uint64_t count) {
     LimitFollower follower(8000);
