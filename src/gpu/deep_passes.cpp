@@ -1,5 +1,6 @@
 // The passes of a perturbed view. A pixel's moves cannot be known beforehand, so the host looks after each
 // pass.
+#include <algorithm>
 #include <utility>
 
 #include "gpu/pass_runner.h"
@@ -18,6 +19,9 @@ void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget,
   BatchProgress batch(progress, pass.patch.size(), 1);
   for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
     pass.steps = budget.steps_for(pass.most_pixels);
+    // Most pixels need few moves, so the rest are repacked early. Then the passes double.
+    constexpr int first_moves = 1024;
+    if (is_fast) pass.steps = std::min(pass.steps, first_moves << std::min<std::size_t>(number, 20));
     pass.is_ordered = number > 0 && is_fast;
     if (pass.is_ordered) {
       fill_bytes(bucket_sizes_.data(), bucket_sizes_.size(), 0, stream_);
