@@ -101,6 +101,9 @@ cudaError_t launch_deep_fast(const Pass& pass);
 cudaError_t launch_deep_lockstep(const Pass& pass);  // of a queue
 cudaError_t launch_ordering(const Ordering& work, unsigned survivors, cudaStream_t stream);
 
+// CUDA would load their code at the first launch, which takes longer than many a deep picture.
+cudaError_t load_deep_kernels(Precision precision);
+
 // Of the kernel that the pass would launch. The lab sweeps the blocks of these two.
 cudaError_t describe_divergent(const Pass& pass, cudaFuncAttributes& attributes);
 cudaError_t describe_deep_divergent(const Pass& pass, cudaFuncAttributes& attributes);

@@ -28,4 +28,12 @@ cudaError_t launch_deep_fast(const Pass& pass) {
   return cudaGetLastError();
 }
 
+cudaError_t load_deep_kernels(Precision precision) {
+  return with_deep_type(precision, []<typename N>(N /*zero*/) {
+    cudaFuncAttributes
+        attributes;  // asking for them loads the usual kernel, and the module of all the others
+    return cudaFuncGetAttributes(&attributes, deep_fast<DeepWork<N, Mandelbrot, Derivative, NoProbe>>);
+  });
+}
+
 }  // namespace warpbrot::kernels

@@ -1,6 +1,7 @@
 #include "gpu/device.h"
 
 #include "gpu/check.h"
+#include "kernels/escape/pass.h"
 #include "kernels/measuring/measuring.h"
 
 namespace warpbrot::gpu {
@@ -48,6 +49,10 @@ Device open_device(int index) {
           .memory_bytes = properties.totalGlobalMem,
           .shares_host_memory = properties.integrated != 0,
           .copy_engines = properties.asyncEngineCount};
+}
+
+void load_deep_kernels(Precision precision) {
+  check(kernels::load_deep_kernels(precision), "starting");
 }
 
 double free_memory() {

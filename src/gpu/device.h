@@ -61,6 +61,9 @@ inline void require_toolkit_for(int compute_capability, int toolkit_version) {
 // Throws GpuError with advice if it cannot run our kernels.
 Device open_device(int index = 0);
 
+// Finishes the start for a perturbed precision, on the thread that opened the device.
+void load_deep_kernels(Precision precision);
+
 // A GpuError's message without its advice to use the CPU, for callers that already do.
 inline std::string without_cpu_advice(const GpuError& error) {
   const std::string message = error.what();

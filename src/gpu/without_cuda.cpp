@@ -31,6 +31,10 @@ Device open_device(int /*index*/) {
   throw GpuError(not_built);
 }
 
+void load_deep_kernels(Precision /*precision*/) {
+  throw GpuError(not_built);
+}
+
 std::unique_ptr<Engine> make_engine(const Device& /*device*/) {
   throw GpuError(not_built);
 }

@@ -24,10 +24,12 @@ struct GpuStart {
   double ms = 0;
 };
 
-GpuStart start_gpu(int index) {
+GpuStart start_gpu(int index, Precision precision) {
   const Stopwatch clock;
   try {
-    return {gpu::open_device(index), std::nullopt, clock.ms()};
+    gpu::Device device = gpu::open_device(index);
+    if (is_perturbed(precision)) gpu::load_deep_kernels(precision);
+    return {std::move(device), std::nullopt, clock.ms()};
   } catch (const GpuError& error) {
     return {std::nullopt, error, clock.ms()};
   }
@@ -46,7 +48,7 @@ std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, 
         std::launch::async,
         [=, device = options.device, done = reference_done.get_future()]() -> std::optional<GpuStart> {
           if (!required && done.wait_for(moment) == std::future_status::ready) return std::nullopt;
-          return start_gpu(device);
+          return start_gpu(device, precision);
         });
     // A missing driver shows at once, and need not wait for the reference.
     if (required && starting.wait_for(moment) == std::future_status::ready && starting.get()->failure)
@@ -89,7 +91,7 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
     plan.reason = fmt::format("the CPU needs about {}, {} than a GPU takes to start", duration_text(seconds),
                               quick ? "less" : "more");
     if (quick) return false;
-    start = start_gpu(options.device);
+    start = start_gpu(options.device, precision);
   }
   if (start->failure) {
     plan.reason = gpu::without_cpu_advice(*start->failure);
@@ -121,7 +123,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
     start = make_reference_beside_gpu(plan, view, precision, options, progress);
   } else {
     plan.grid_maker = GridMaker(view, precision, progress, GridMaker(resources_for(options)));
-    if (required == Backend::cuda) start = start_gpu(options.device);
+    if (required == Backend::cuda) start = start_gpu(options.device, precision);
   }
   if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);
 
