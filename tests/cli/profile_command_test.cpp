@@ -60,7 +60,7 @@ TEST_F(Profile, ShowsEachVariantsSourceAndNoColumnOfDashes) {
               AllOf(HasSubstr("x = inside ? next_x : x;"), HasSubstr("tickets.draw(wanting)"),
                     Not(HasSubstr("occupancy"))));
   EXPECT_THAT(run_ok("profile mandelbrot kf-1e50 --backend cpu --size 8x8 --no-sweeps").out,
-              HasSubstr("pixel.move_by_skip(maths, level)"));
+              HasSubstr("pixel.move_by_skip(maths, skip)"));
   EXPECT_THAT(run_ok("profile evenodd --backend cpu --n 64 --length 8 --html r.html").out,
               AllOf(HasSubstr("2 * lane + warp % 2"), HasSubstr("time: 16 instructions"),
                     Not(HasSubstr("occupancy"))));

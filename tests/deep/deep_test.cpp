@@ -302,7 +302,8 @@ void expect_blocks_to_equal_steps(const View& view, Precision precision) {
     pixel.begin(maths, i % view.width, i / view.width);
     while (pixel.running) {
       DeepPixel<Maths> at_once = pixel;
-      const bool is_offered = Maths::has_blas(pixel.m) && !pixel.best_skip(maths);
+      const Skip skip = pixel.best_skip(maths);
+      const bool is_offered = Maths::has_blas(pixel.m) && (!skip || skip.by_series);
       offered += is_offered ? 1 : 0;
       if (!is_offered || !at_once.move_by_whole_block(maths)) {
         pixel.take_move(maths);

@@ -65,6 +65,24 @@ TEST(Series, SlowSkipsEqualTheirStepsWithTheDerivative) {
                                                  23);
 }
 
+// Of the moves in a view's top row.
+double share_without_credit(const View& view) {
+  Progress progress;
+  const Grid grid = GridMaker(view, Precision::perturbed, progress).grid(view);
+  using Maths = Perturbation<Complex<double>, Mandelbrot, Untracked>;
+  const Maths maths(grid, whole(view), grid.tables->on_host<Complex<double>>(progress), false);
+  double moves = 0;
+  double without = 0;
+  for (int column = 0; column < view.width; ++column) {
+    DeepPixel<Maths> pixel;
+    for (pixel.begin(maths, column, 0); pixel.running; pixel.take_move(maths)) {
+      ++moves;
+      without += pixel.has_credit() ? 0 : 1;
+    }
+  }
+  return without / moves;
+}
+
 class Skips : public EachBackend {
  protected:
   // The mean for a pixel. They must be those of `scalar`, with every instruction set.
@@ -93,8 +111,10 @@ TEST_P(Skips, SlowAreGivenUpWhereTheyGainLittle) {
   View view = load_place(source_path("examples/places/dense-1e16.kfr")).recipe.view;
   view.width = 11;
   view.height = 7;
-  view.iterations = 200'000;
-  EXPECT_GT(moves(view), 150'000);
+  view.iterations = 700'000;
+  EXPECT_GT(moves(view), 10 * first_credit);  // so every kernel has met the rule
+  EXPECT_GT(share_without_credit(view), 0.5);
+  EXPECT_EQ(share_without_credit(scene_view("kf-1e50", 5, 4)), 0);
 }
 
 INSTANTIATE_FOR_EACH_BACKEND(Skips);
