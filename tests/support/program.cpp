@@ -118,7 +118,7 @@ Program::~Program() {
 }
 
 bool Program::wait_until(const std::function<bool(const Outcome&)>& ready) {
-  constexpr double patience_ms = 60'000;
+  constexpr double patience_ms = 240'000;  // nvcc takes a minute over Thrust on a busy machine
   constexpr int poll_ms = 5;
   const Stopwatch clock;
   while (!ready(outcome_)) {
