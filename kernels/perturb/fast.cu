@@ -4,7 +4,7 @@
 //
 // Wins: most moves are steps, and they run without a search or a branch between them.
 // Loses: a lane that skips waits for the others' eight steps, so a view that is nearly all skips gains
-// nothing.
+// nothing. Where hardly any pixel skips, the host changes to lockstep.cu.
 #include "kernels/perturb/turn.cuh"
 #include "kernels/perturb/work.cuh"
 
