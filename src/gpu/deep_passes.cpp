@@ -10,9 +10,6 @@ namespace warpbrot::gpu {
 void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget, Progress& progress,
                                  const PassOptions& options) {
   pass.tables = tables_.of(pass.grid.tables, device_.index, stream_, progress);
-  buckets_.reserve(pass.patch.size());
-  order_.reserve(pass.patch.size());
-  bucket_sizes_.reserve(kernels::Ordering::bucket_count + 1);
   pass.ordering = {buckets_.data(), bucket_sizes_.data(), order_.data()};
   const bool is_fast = pass.method.kernel == Kernel::fast;
   auto* launch = is_fast ? kernels::launch_deep_fast : kernels::launch_deep_divergent;

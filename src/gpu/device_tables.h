@@ -1,10 +1,9 @@
 // A perturbed view's tables in device memory, uploaded when they change.
 #pragma once
 
-#include <bit>
 #include <memory>
 
-#include "gpu/buffer.h"
+#include "gpu/arena.h"
 #include "model/table_source.h"
 
 namespace warpbrot::gpu {
@@ -23,23 +22,13 @@ class DeviceTables {
   }
 
  private:
-  // Tables grow a little from one view to the next, and allocating stalls the GPU.
-  template <typename T>
-  struct RoomyBuffer : DeviceBuffer<T> {
-    void reserve(std::size_t size) {
-      if (size > this->size()) DeviceBuffer<T>::reserve(std::min(std::bit_ceil(size), size + (1 << 20)));
-    }
-  };
-
-  template <typename N>
-  using Buffers = TableArrays<N, RoomyBuffer>;
-
   template <typename N>
   TableSpans<N> upload(const TableSource<N>& source, int device, const Stream& stream,
                        const Progress& progress) {
-    if (!std::holds_alternative<Buffers<N>>(buffers_)) buffers_.emplace<Buffers<N>>();
-    auto& buffers = std::get<Buffers<N>>(buffers_);
+    TableArrays<N, Slice> buffers;
     buffers.reserve(source.sizes());
+    arena_.share_among(buffers.orbit, buffers.excess, buffers.blas, buffers.radii, buffers.series,
+                       buffers.series_radii);
     std::mutex one_at_a_time;
     source.send(
         [&](const TablePiece<N>& piece) {
@@ -53,7 +42,7 @@ class DeviceTables {
   }
 
   std::shared_ptr<const DeepTables> uploaded_;
-  ForAnyDeepType<Buffers> buffers_;
+  Arena arena_;
   ForAnyDeepType<TableSpans> spans_;
 };
 

@@ -61,9 +61,12 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
   const int band_rows = rows == patch.height || options.order != nullptr
                             ? patch.height
                             : std::max(rows / block.height, 1) * block.height;
-  for (auto& queue : queues_) {
-    queue.reserve(survivor_bytes(method.precision, field.channels()) * band_rows * patch.width);
-  }
+  const std::size_t band_pixels = std::size_t{1} * band_rows * patch.width;
+  for (auto& queue : queues_) queue.reserve(survivor_bytes(method.precision, field.channels()) * band_pixels);
+  buckets_.reserve(is_perturbed(method.precision) ? band_pixels : 0);
+  order_.reserve(buckets_.size());
+  bucket_sizes_.reserve(kernels::Ordering::bucket_count + 1);
+  arena_.share_among(queues_[0], queues_[1], buckets_, order_, bucket_sizes_);
 
   for (int row = 0; row < patch.height; row += band_rows) {
     if (row > 0) stream_.wait();  // so that cancelling never waits for more than one band

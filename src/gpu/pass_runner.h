@@ -4,7 +4,7 @@
 #include <array>
 #include <functional>
 
-#include "gpu/buffer.h"
+#include "gpu/arena.h"
 #include "gpu/device.h"
 #include "gpu/device_tables.h"
 #include "gpu/schedule.h"
@@ -44,13 +44,14 @@ class PassRunner {
 
   Device device_;
   const Stream& stream_;
-  std::array<DeviceBuffer<std::byte>, 2> queues_;
+  Arena arena_;  // of the slices below
+  std::array<Slice<std::byte>, 2> queues_;
   DeviceBuffer<kernels::PassCounters> counters_;
   PinnedBuffer<kernels::PassCounters> counted_;
   DeviceTables tables_;
-  DeviceBuffer<std::uint16_t> buckets_;
-  DeviceBuffer<unsigned> bucket_sizes_;
-  DeviceBuffer<unsigned> order_;
+  Slice<std::uint16_t> buckets_;
+  Slice<unsigned> bucket_sizes_;
+  Slice<unsigned> order_;
 };
 
 }  // namespace warpbrot::gpu
