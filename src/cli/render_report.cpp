@@ -31,7 +31,8 @@ lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result,
     if (const auto& reference = result.plan->grid_maker.reference())
       facts.merge({{"reference_steps", reference->length()},
                    {"reference_cached", reference->was_cached()},
-                   {"ms.reference", reference->ms()}});
+                   {"ms.reference", reference->ms()},
+                   {"ms.tables", result.plan->tables_ms}});
   }
   facts.merge({{"samples", result.recipe.samples},
                {"palette", result.recipe.style.palette.name},

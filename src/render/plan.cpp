@@ -35,6 +35,12 @@ GpuStart start_gpu(int index, Precision precision) {
   }
 }
 
+void build_tables(Plan& plan, const Progress& progress) {
+  const Stopwatch clock;
+  plan.grid_maker.build_tables(progress);
+  if (plan.grid_maker.reference()) plan.tables_ms = plan.tables_ms.value_or(0) + clock.ms();
+}
+
 // Computes the reference, and starts the GPU meanwhile if it is `required` or the reference takes long. Once
 // it has started, it may take over.
 std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, Precision precision,
@@ -63,7 +69,7 @@ std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, 
   }
   // While the GPU starts. Larger tables are streamed to it, to spare the host's memory.
   constexpr double small_tables = 0x1p25;
-  if (plan.grid_maker.table_bytes() < small_tables) plan.grid_maker.build_tables(progress);
+  if (plan.grid_maker.table_bytes() < small_tables) build_tables(plan, progress);
   return starting.get();
 }
 
@@ -82,7 +88,7 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
   const Precision precision = plan.grid_maker.precision();
   plan.reason = "the GPU started while the reference orbit was computed";
   if (!start) {
-    plan.grid_maker.build_tables(progress);
+    build_tables(plan, progress);
     const Channels channels = recipe.style.shading.channels();
     const double seconds = pictures * recipe.samples *
                            estimate_cpu_seconds(recipe.view, plan.grid_maker,
@@ -140,7 +146,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   if (plan.slow_f64)
     plan.grid_maker =
         GridMaker(view, choose_precision(view, recipe.precision, true).precision, progress, plan.grid_maker);
-  if (plan.engine->backend() == Backend::cpu) plan.grid_maker.build_tables(progress);
+  if (plan.engine->backend() == Backend::cpu) build_tables(plan, progress);
   if (start) plan.startup_ms = start->ms;
   plan.method = options.method(plan.engine->backend(), plan.grid_maker.precision());
   return plan;

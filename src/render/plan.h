@@ -19,8 +19,9 @@ struct Plan {
   std::unique_ptr<Engine> engine;
   std::string reason;  // why this back end
   std::vector<std::string> warnings;
-  bool slow_f64 = false;  // of the engine, for choose_precision()
-  double startup_ms = 0;  // spent on starting the GPU
+  bool slow_f64 = false;                 // of the engine, for choose_precision()
+  double startup_ms = 0;                 // spent on starting the GPU
+  std::optional<double> tables_ms = {};  // on the tables of a reference, unless the GPU's engine streams them
 };
 
 // What the options allow a reference orbit, without a GPU.
