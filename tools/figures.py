@@ -162,7 +162,7 @@ def deep_kernels(results: Results) -> str:
         [name, figures(row["ms"]), percent(row["ceiling_pct"]), percent(row["useful_pct"])]
         for name, row in results.rows("deep", "kernels").items()
     ]
-    caption = f"`profile mandelbrot` of dense-1e16: 400x400, limit 100000. {results.machine('deep')}"
+    caption = f"`profile mandelbrot` of dense-1e16: 400x400, limit 2000000. {results.machine('deep')}"
     return table(["Kernel", "ms", "Ceiling", "Useful"], rows, caption)
 
 
