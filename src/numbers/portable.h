@@ -67,4 +67,30 @@ WARPBROT_SHARED float portable_log2(float value) {
   return fused(2.88539008F * t, series, static_cast<float>(exponent));
 }
 
+// The same to about 1e-14, for counts whose last digits matter.
+WARPBROT_SHARED double portable_log2(double value) {
+  constexpr std::uint32_t sqrt_half_bits = 0x3fe6a09e;
+  const auto bits = same_bits<std::uint64_t>(value);
+  const std::int32_t exponent =
+      static_cast<std::int32_t>(static_cast<std::uint32_t>(bits >> 32) - sqrt_half_bits) >> 20;
+  const auto mantissa = same_bits<double>(bits - (std::uint64_t{static_cast<std::uint32_t>(exponent)} << 52));
+  const double t = (mantissa - 1) / (mantissa + 1);
+  double series = 1.0 / 15;
+  WARPBROT_UNROLLED
+  for (int power = 13; power > 0; power -= 2) series = fused(series, t * t, 1.0 / power);
+  return fused(2.8853900817779268 * t, series, static_cast<double>(exponent));
+}
+
+// The cube root of a positive number: a third of its exponent, and two rounds of Halley's method.
+WARPBROT_SHARED double portable_cbrt(double value) {
+  const auto top = static_cast<std::uint32_t>(same_bits<std::uint64_t>(value) >> 32);
+  auto root = same_bits<double>(std::uint64_t{top / 3 + 0x2a9f7893} << 32);
+  WARPBROT_UNROLLED
+  for (int round = 0; round < 2; ++round) {
+    const double cube = root * root * root;
+    root *= fused(2.0, value, cube) / fused(2.0, cube, value);
+  }
+  return root;
+}
+
 }  // namespace warpbrot
