@@ -12,11 +12,12 @@ warpbrot_layer(fractal
   USES warpbrot_numbers)
 
 warpbrot_layer(model
-  SOURCES engine.cpp engine_options.cpp geometry.cpp palette.cpp scenes.cpp settings.cpp view.cpp
+  SOURCES colour_settings.cpp engine.cpp engine_options.cpp fit.cpp geometry.cpp milestones.cpp palette.cpp scenes.cpp
+          settings.cpp view.cpp
   USES warpbrot_fractal)
 
 warpbrot_layer(colour
-  SOURCES gradient.cpp
+  SOURCES colours.cpp gradient.cpp
   USES warpbrot_model)
 
 warpbrot_layer(io
@@ -37,6 +38,7 @@ set_source_files_properties(deep/transform_stepper.cpp PROPERTIES SKIP_UNITY_BUI
 
 warpbrot_layer(cpu
   SOURCES array_add.cpp branches.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
+          studies.cpp
   USES warpbrot_model warpbrot_highway)
 set_target_properties(warpbrot_cpu PROPERTIES UNITY_BUILD OFF)  # Highway makes each file include itself
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
@@ -48,7 +50,7 @@ endif()
 warpbrot_layer(gpu
   SOURCES schedule.cpp
   CUDA_SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp digit_stepper.cpp driver.cpp
-               gpu_engine.cpp pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp
+               gpu_engine.cpp pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp study_passes.cpp
   USES warpbrot_model)
 if(WARPBROT_HAS_CUDA)
   set_source_files_properties(gpu/counters.cpp gpu/program_watch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -84,7 +86,7 @@ if(WARPBROT_HAS_CUDA AND WARPBROT_TESTS)
 endif()
 
 warpbrot_layer(render
-  SOURCES array_add.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp
+  SOURCES array_add.cpp census.cpp pipeline.cpp plan.cpp precision_choice.cpp survey.cpp verify.cpp
   USES warpbrot_colour warpbrot_cpu warpbrot_deep warpbrot_gpu)
 
 warpbrot_layer(jobs

@@ -11,6 +11,8 @@ add_executable(warpbrot_tests
   cli/program_command_test.cpp
   cli/render_command_test.cpp
   colour/colour_test.cpp
+  colour/fit_test.cpp
+  colour/methods_test.cpp
   deep/deep_test.cpp
   deep/interior_test.cpp
   deep/orbit_cache_test.cpp

@@ -41,6 +41,7 @@ SETTINGS = {
     "light-angle": "60",
     "precision": "f32x2",
 }
+FIRST_COLOURS = {"density": "1", "offset": "0", "edges": "1", "light": "0.6"}
 STYLED = [f"--{name}={value}" for name, value in SETTINGS.items()] + ["--flip", "--size=96x64"]
 # Runs in a process of its own, since two libraries with one soname cannot share one.
 LIBRARY_CLIENT = """
@@ -87,6 +88,10 @@ class Build:
 
     def run(self, *arguments: str | Path) -> str:
         return output_of(self.programs / "warpbrot", *arguments, folder=self.folder)
+
+    def unfitted(self) -> list[str]:
+        """The flag, if it needs one, that gives the first release's colours."""
+        return ["--no-fit"] if "--no-fit" in self.run("render", "--help") else []
 
     def report(self, *arguments: str | Path) -> Json:
         self.run(*arguments, "--json", "report.json")
@@ -286,7 +291,7 @@ def exported_functions(old: Build, new: Build) -> str:
 def library_settings(old: Build, new: Build) -> str:
     engine = {"backend": "cpu", "kernel": "auto", "shortcuts": "false", "threads": "2", "device": "0"}
     settings = {"place": "spiral"} | SETTINGS | {"flip": "true"} | engine
-    for each in (settings, {"place": "seahorse", "iterations": "auto"}):
+    for each in (settings, {"place": "seahorse", "iterations": "auto"} | FIRST_COLOURS):
         drawn = {
             output_of(
                 sys.executable, "-c", LIBRARY_CLIENT, build.programs / "libwarpbrot.so.0", json.dumps(each)
@@ -308,7 +313,7 @@ def scenes_on(backend: str) -> Callable[[Build, Build], str]:
             views.append([scene, f"--precision={precision}", "--samples=2"])
         for view in views:
             command = ["render", *view, "--size=160x90", "--backend", backend, "-oa.png", "--counts=a.npy"]
-            new.run(*command)
+            new.run(*command, *([] if old.unfitted() else new.unfitted()))
             require_same_render(old, new, command, "a.npy", "a.png")
         return f"{len(views)} views have the same counts and pixels, chaotic ones apart"
 

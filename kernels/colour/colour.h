@@ -6,7 +6,7 @@
 #include "fractal/field.h"
 #include "fractal/grid.h"
 #include "fractal/resampling.h"
-#include "fractal/shade.h"
+#include "fractal/shading.h"
 
 namespace warpbrot::kernels {
 
@@ -14,7 +14,8 @@ namespace warpbrot::kernels {
 struct ColourLayer {
   Shader shader;
   FieldSpan field;
-  unsigned pixels;
+  Patch patch;
+  int depth;  // as in RgbSpan
   int layer;
   int layers;
   LinearRgb* sum;     // carries the light from one layer to the next; unused if there is only one

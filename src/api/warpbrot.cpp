@@ -10,10 +10,13 @@
 #include "api/boundary.h"
 #include "api/draw.h"
 #include "api/worker.h"
+#include "model/fit.h"
 #include "render/array_add.h"
 #include "simt/warp_model.h"
 
-struct warpbrot_settings : warpbrot::Settings {};
+struct warpbrot_settings : warpbrot::Settings {
+  warpbrot_settings() { warpbrot::leave_to_fit(recipe.style); }
+};
 
 namespace warpbrot::api {
 namespace {
@@ -48,7 +51,7 @@ Settings sized(const warpbrot_settings* given, int width, int height, std::size_
   if (length < needed) {
     throw InputError(fmt::format("{}x{} needs a buffer of length {}, not {}", width, height, needed, length));
   }
-  Settings settings = given != nullptr ? Settings(*given) : Settings();
+  Settings settings = given != nullptr ? *given : warpbrot_settings();
   settings.recipe.view.width = width;
   settings.recipe.view.height = height;
   static_cast<void>(settings.engine.required_backend());  // refuses a contradiction before any work

@@ -10,6 +10,7 @@
 #include "cli/work_flags.h"
 #include "jobs/film_job.h"
 #include "lab/bench/facts.h"
+#include "model/fit.h"
 #include "numbers/big_float.h"
 
 namespace warpbrot::cli {
@@ -71,7 +72,8 @@ lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double t
 void animate(const AnimateFlags& flags) {
   const Stopwatch total;
   const double fps = parse_real(flags.fps.value_or("30"), "--fps", 0.01, 1000);
-  const ZoomPath to{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
+  ZoomPath to{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
+  stop_fitting(to.last.style);
   const FilmOrder order{.path = read_path(flags, to, fps, true),
                         .released_path = read_path(flags, to, fps, false),
                         .output = *flags.output,

@@ -36,6 +36,9 @@ lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result,
   }
   facts.merge({{"samples", result.recipe.samples},
                {"palette", result.recipe.style.palette.name},
+               {"density", result.recipe.style.shading.density},
+               {"offset", result.recipe.style.shading.offset},
+               {"ms.fit", result.fit_ms},
                {"ms.encode", result.encode_ms},
                {"ms.write", result.write_ms},
                {"ms.total", total_ms}});

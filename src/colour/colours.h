@@ -3,21 +3,22 @@
 
 #include <vector>
 
-#include "colour/gradient.h"
 #include "model/style.h"
+#include "model/view.h"
 
 namespace warpbrot {
 
 // Owns the table that its shaders point to.
 class Colours {
  public:
-  explicit Colours(const Style& style) : shading_(style.shading), planes_(palette_planes(style.palette)) {}
+  explicit Colours(const Style& style);
 
-  [[nodiscard]] Shader shader(std::uint64_t limit) const { return {shading_, planes_.data(), limit}; }
+  [[nodiscard]] Shader shader(const View& view) const;
 
  private:
   Shading shading_;
   std::vector<float> planes_;
+  BentLine curve_;
 };
 
 }  // namespace warpbrot

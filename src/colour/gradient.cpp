@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "fractal/shade.h"
+#include "fractal/shading.h"
 
 namespace warpbrot {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "fractal/routes.h"
 #include "model/engine.h"
 
 namespace warpbrot::cpu {
@@ -37,5 +38,8 @@ void iterate_simd(const Chunk& chunk, const SimdScratch& scratch);
 void iterate_pairs(const Chunk& chunk);
 // Either kernel, for a perturbed view.
 void iterate_deep(const Chunk& chunk, const SimdScratch& scratch);
+
+// Fills the studied channels, once the counts are there.
+void study_orbits(const Chunk& chunk, const Texture& texture, const Milestone* milestones);
 
 }  // namespace warpbrot::cpu

@@ -49,6 +49,7 @@ struct CpuEngine::Workspace {
   LightSum light;
   SimdScratch scratch;
   StageTimes times;
+  const Milestone* milestones = nullptr;
 
   void run(const Job& job, Channels channels, const Tile& tile, Progress& progress) {
     Stopwatch clock;
@@ -70,18 +71,23 @@ struct CpuEngine::Workspace {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
     FieldSpan samples = field.span().limited_to(channels);
     samples.pitch = tile.width;
-    if (const auto* grid = std::get_if<Grid>(&layer.source))
-      iterate({job.method, *grid, patch, samples, progress}, scratch);
-    else
+    if (const auto* grid = std::get_if<Grid>(&layer.source)) {
+      iterate({job.method, *grid, patch, samples.limited_to(Channels::tracked()), progress}, scratch);
+      if (!Channels::tracked().has(channels))
+        study_orbits({job.method, *grid, patch, samples, progress}, job.texture, milestones);
+    } else {
       resample(std::get<Resampling>(layer.source), patch, samples);
+    }
     return samples;
   }
 
   void shade(const Job& job, const Layer& layer, const FieldSpan& samples, const Tile& tile) {
-    add_light(job.colouring->shader, samples, tile.width, tile.height, &layer == &job.layers.front(), light);
+    const auto& [shader, target] = *job.colouring;
+    add_light(shader, samples, tile.width, tile.height, &layer == &job.layers.front(), target.depth, light);
     if (&layer != &job.layers.back()) return;
-    encode_light(light, static_cast<int>(job.layers.size()), tile.width, tile.height,
-                 job.colouring->target.from(tile.column, tile.row));
+    encode_light(light, static_cast<int>(job.layers.size()),
+                 job.patch.part(tile.column, tile.row, tile.width, tile.height), shader.shading.dither,
+                 target.from(tile.column, tile.row));
   }
 };
 
@@ -98,9 +104,13 @@ StageTimes CpuEngine::run(const Job& job, Progress& progress) {
   const Stopwatch wall;
   const Channels channels = job.channels();
   const Tiling tiling = chunks_of(job, pool_.size());
+  const auto* grid = std::get_if<Grid>(&job.layers.front().source);
+  if (grid != nullptr && grid->tables && !Channels::tracked().has(channels))
+    milestones_.update(grid->tables, job.texture, progress);
   pool_.for_each(tiling.size(), [&](std::size_t index, int worker) {
     auto& workspace = workspaces_[worker];
     if (!workspace) workspace = std::make_unique<Workspace>();
+    workspace->milestones = milestones_.all().data();
     workspace->run(job, channels, tiling[index], progress);
   });
 

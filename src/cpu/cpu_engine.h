@@ -5,6 +5,7 @@
 
 #include "base/thread_pool.h"
 #include "model/engine.h"
+#include "model/milestones.h"
 
 namespace warpbrot::cpu {
 
@@ -25,6 +26,7 @@ class CpuEngine final : public Engine {
 
   ThreadPool pool_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;
+  Milestones milestones_;
 };
 
 }  // namespace warpbrot::cpu

@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "colour/colours.h"
 #include "cpu/chunk.h"
 
 namespace warpbrot::cpu {
@@ -17,9 +16,9 @@ struct LightSum {
 
 // Shades up to a chunk of samples. The first layer starts the sum and later ones add to it.
 void add_light(const Shader& shader, const FieldSpan& field, int width, int height, bool first_layer,
-               LightSum& sum);
+               int depth, LightSum& sum);
 
-// Writes the mean of `layers` layers, whose sum holds rows of `width` pixels.
-void encode_light(const LightSum& sum, int layers, int width, int height, const RgbSpan& target);
+// Writes the mean of `layers` layers, whose sum holds the patch's rows.
+void encode_light(const LightSum& sum, int layers, const Patch& patch, bool dither, const RgbSpan& target);
 
 }  // namespace warpbrot::cpu

@@ -13,8 +13,6 @@
 namespace warpbrot::explorer {
 namespace {
 
-constexpr double bytes_per_sample = Channels::all().bytes_per_sample();
-
 // In quarters of a pixel, above the two values that are no guess.
 std::uint8_t blur_of(double block) {
   return static_cast<std::uint8_t>(std::min(2 + 4 * block, 255.0));
@@ -38,16 +36,20 @@ void shift(Field& field, int right, int down) {
   for (std::vector<float>& values : field.values) shift(values, field.width, right, down, 0.0F);
 }
 
-void fit(Field& field, const View& view) {
-  if (field.width != view.width || field.height != view.height)
-    field = Field(view.width, view.height, Channels::all());
+void make_room(Field& field, const View& view, Channels channels) {
+  if (field.width != view.width || field.height != view.height || field.span().channels() != channels)
+    field = Field(view.width, view.height, channels);
 }
 
 }  // namespace
 
 void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
-  if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples)
+  const Shading& shading = recipe.style.shading;
+  const bool has_channels = channels_.has(shading.channels()) &&
+                            (shading.texture().kind == TextureKind::none || shading.texture() == texture_);
+  if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
+      has_channels)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
@@ -63,7 +65,8 @@ void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progres
   recipe_ = recipe;
   if (pans) pan(static_cast<int>(by.x), static_cast<int>(by.y));
   if ((!moved || pans) && borrowed_) finish_afresh();
-  if (moved && restyled) recolour(cpu);
+  // The dither belongs to the pixel, not to the sample.
+  if (moved && (restyled || (pans && shading.dither))) recolour(cpu);
 }
 
 void Canvas::finish_afresh() {
@@ -78,16 +81,19 @@ void Canvas::restart(const Recipe& recipe) {
   const double pixels = static_cast<double>(view.width) * view.height;
   const std::size_t layers = recipe.samples > 1 ? recipe.samples : 0;
   const bool resized = view.width != picture_.width || view.height != picture_.height;
-  if (resized || layers > layers_.size())
-    require_memory(pixels * bytes_per_sample * static_cast<double>(layers + 2),
+  const Channels channels = Channels::tracked() | recipe.style.shading.channels();
+  if (resized || layers > layers_.size() || channels != channels_)
+    require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
                    "a window of this size and so many samples");
   // A picture that will be whole within a frame needs no stand-in.
   if (resized || first_block(pixels) > 1)
     carry_over(view);
   else
     std::fill(blur_.begin(), blur_.end(), unknown);
-  fit(centres_, view);
-  if (resized) layers_.clear();
+  make_room(centres_, view, channels);
+  if (resized || channels != channels_) layers_.clear();
+  channels_ = channels;
+  texture_ = recipe.style.shading.texture();
   layers_.resize(layers);
   worklist_ = {};
   schedule({0, 0, view.width, view.height});
@@ -197,12 +203,12 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
   const std::size_t stride = patch.stride;
   StageTimes times;
   if (stride == 1) {
-    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}}, progress);
+    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}, texture_}, progress);
   } else {
-    Field packed(patch.width, patch.height, Channels::all());
+    Field packed(patch.width, patch.height, channels_);
     Image colours(patch.width, patch.height);
-    times =
-        engine.run({method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}}, progress);
+    times = engine.run(
+        {method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}, texture_}, progress);
     for (int row = 0; row < patch.height; ++row) {
       for_each_array(packed.span().from(0, row), field.from(0, row * patch.stride),
                      [&](const auto* from, auto* to) {
@@ -226,11 +232,11 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
   if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, GridMaker(scout_.resources));
   borrowed_ = false;
-  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}};
+  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}, texture_};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
     Field& layer = layers_[job.layers.size()];
-    fit(layer, recipe_.view);
+    make_room(layer, recipe_.view, channels_);
     job.layers.push_back({grid_maker_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
   }
   const StageTimes times = engine.run(job, progress);

@@ -8,6 +8,7 @@
 #include "explorer/worklist.h"
 #include "model/image.h"
 #include "model/recipe.h"
+#include "render/census.h"
 
 namespace warpbrot::explorer {
 
@@ -16,8 +17,8 @@ enum class Stage { sharpening, finishing, settled };
 
 class Canvas {
  public:
-  // A pan keeps the samples, and a new style recolours them. Anything else starts again, over the old
-  // picture scaled into place.
+  // A pan keeps the samples, and a new style recolours them if they have its channels. Anything else starts
+  // again, over the old picture scaled into place.
   void aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress);
 
   void set_resources(deep::Resources resources) { scout_.resources = std::move(resources); }
@@ -32,6 +33,8 @@ class Canvas {
   [[nodiscard]] const Image& picture() const { return picture_; }
   // Whole once sharpening is over.
   [[nodiscard]] const Field& centres() const { return centres_; }
+  // From those samples.
+  [[nodiscard]] Census census() { return census_of(centres_.span(), recipe_.view, recipe_.style.shading); }
   [[nodiscard]] Precision precision() const { return grid_maker_.precision(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }
@@ -53,7 +56,7 @@ class Canvas {
   void paint_blocks(const Task& task);
   void mark(const Patch& patch, Blur blur);
   [[nodiscard]] int first_block(double pixels) const;
-  [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view.iterations); }
+  [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view); }
 
   Recipe recipe_;
   Scout scout_;
@@ -63,6 +66,8 @@ class Canvas {
   bool borrowed_ = false;
   double single_pass_ms_ = 14;
   Colours colours_{Style()};
+  Channels channels_ = Channels::tracked();  // of every field
+  Texture texture_;
   Grid grid_{};
   Image picture_;
   std::vector<std::uint8_t> blur_;

@@ -15,6 +15,17 @@ bool can_run(const Session& session, const Setting& setting, const std::string& 
   return alone.engine.required_backend() != Backend::cuda;
 }
 
+bool edit_colour(const std::string& label, std::string& text) {
+  const std::uint32_t rgb = parse_colour(text);
+  const auto part = [rgb](int shift) { return static_cast<float>((rgb >> shift) & 0xff) / 255; };
+  std::array<float, 3> parts{part(16), part(8), part(0)};
+  if (!ImGui::ColorEdit3(label.c_str(), parts.data(), ImGuiColorEditFlags_NoInputs)) return false;
+  std::uint32_t edited = 0;
+  for (const float each : parts) edited = edited << 8 | std::lround(std::clamp(each, 0.0F, 1.0F) * 255);
+  text = colour_text(edited);
+  return true;
+}
+
 // Returns the new value, if the user has changed it.
 std::optional<SettingValue> show_control(const Session& session, const Setting& setting,
                                          const Settings& now) {
@@ -36,6 +47,8 @@ std::optional<SettingValue> show_control(const Session& session, const Setting& 
              whole != nullptr && control.choices.empty()) {
     changed = ImGui::InputScalar(label.c_str(), ImGuiDataType_U64, whole, nullptr, nullptr, nullptr,
                                  ImGuiInputTextFlags_EnterReturnsTrue);
+  } else if (setting.type.placeholder == "#RRGGBB") {
+    changed = edit_colour(label, std::get<std::string>(value));
   } else {
     choose(label.c_str(), text_of(value), [&](auto picked) {
       for (const std::string& choice : control.choices.empty() ? setting.type.choices : control.choices) {

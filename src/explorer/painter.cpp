@@ -239,13 +239,14 @@ void Painter::paint(Studio& studio, Progress& progress) {
 }
 
 void Painter::publish(Studio& studio) {
-  const Canvas& canvas = studio.canvas;
+  Canvas& canvas = studio.canvas;
   if (canvas.picture().width == 0 || canvas.recipe() != studio.request.recipe) return;
   const Engine& engine = studio.engine();
   std::shared_ptr<const Frame> frame = std::make_shared<Frame>(
       Frame{studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
             fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
-            canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value()});
+            canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value(),
+            canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt});
   studio.since_published = {};
   {
     const std::lock_guard lock(mutex_);

@@ -12,6 +12,7 @@
 #include "io/locations/recipe_text.h"
 #include "jobs/poster.h"
 #include "lab/experiments/mandelbrot/mandelbrot.h"
+#include "model/fit.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -58,6 +59,7 @@ void Session::advance(double seconds) {
   painter_idle_ = painter_.idle();
   frame_ = painter_.frame();
   follow_suggested_limit();
+  follow_census();
   // The painter may finish a new request at once, but frame_ is still the old one's.
   const bool asked_anew = painter_.ask(request());
   painter_idle_ = painter_idle_ && !asked_anew && painter_.idle();
@@ -80,6 +82,16 @@ void Session::follow_suggested_limit() {
   // A lower limit would only redraw a picture that is right, so it waits for a zoom, which redraws anyway.
   if (frame_->suggested_limit > view.iterations || seen.zoom != view.zoom)
     navigator.set_iterations(frame_->suggested_limit);
+}
+
+// A place that was opened keeps the colours that it was stored with until the view leaves it.
+void Session::follow_census() {
+  if (gestures.moving() || !frame_ || !frame_->census || frame_->request.recipe != recipe()) return;
+  const bool may_change = style.census && fitted_view_ && *fitted_view_ != navigator.view();
+  if (!fitted_view_) fitted_view_ = navigator.view();
+  if (!needs_census(style) && !(may_change && fits_badly(style, *frame_->census))) return;
+  style = fitted_to(style, *frame_->census);
+  fitted_view_ = navigator.view();
 }
 
 bool Session::busy() const {
@@ -114,7 +126,18 @@ bool Session::attempt(const std::function<void()>& action) {
 void Session::change(const Setting& setting, std::string_view text) {
   attempt([&] {
     Settings wanted = settings();
+    Style& restyled = wanted.recipe.style;
+    // Unlike a flag, a control changes nothing but itself.
+    const auto tied = {restyled.fitted.extract("edge-opacity"), restyled.fitted.extract("highlights")};
     setting.type.parse(wanted, {text, setting.name});
+    for (const auto& name : tied) {
+      if (name && name.value() != setting.name) restyled.fitted.insert(name.value());
+    }
+    if (setting.name == "density" && frame_ && frame_->census) {
+      restyled.shading.transfer = style.shading.transfer;
+      restyled.shading.offset = offset_keeping_colour(style, *frame_->census, restyled.shading.density);
+      for (const char* name : {"transfer", "offset"}) restyled.fitted.erase(name);
+    }
     if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
     if (setting.name == "kernel") wanted.engine.backend.reset();  // a kernel implies its back end
     navigator.set_iterations(wanted.recipe.view.iterations);
@@ -136,6 +159,7 @@ void Session::go_to(const View& view) {
 void Session::open(const Recipe& opened) {
   go_to(opened.view);
   style = opened.style;
+  fitted_view_.reset();
   precision = opened.precision;
 }
 
@@ -191,8 +215,10 @@ void Session::save_as(const Recipe& wanted) {
         if (frame) {
           file.write(encode_png(frame->picture, png_texts_for(wanted)));
         } else {
-          Poster(wanted, false)
-              .write(make_plan(wanted, options, progress), options.threads, file, nullptr, progress);
+          const Plan plan = make_plan(wanted, options, progress);
+          Recipe fitted = wanted;
+          fit_colours(fitted, plan, progress);
+          Poster(fitted, false).write(plan, options.threads, file, nullptr, progress);
         }
         return [this, name = file.commit_numbered()] { say("Saved " + name.string()); };
       });

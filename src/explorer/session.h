@@ -84,11 +84,13 @@ class Session {
   void start_errand(std::string label, bool makes_a_file, std::function<Errand::Sequel(Progress&)> work);
   [[nodiscard]] bool is_running(const std::string& label) const;
   void follow_suggested_limit();
+  void follow_census();
   [[nodiscard]] Request request() const;
 
   std::function<Place(const std::string&)> read_command_;
   // A place is shown with its own limit until the view leaves it.
   std::optional<View> opened_;
+  std::optional<View> fitted_view_;  // that the style suits; empty until a newly opened one has been drawn
   std::shared_ptr<const Frame> frame_;
   std::optional<Stopwatch> since_quit_asked_;
   bool painter_idle_ = false;

@@ -198,6 +198,17 @@ class Perturbation {
     return {level, true};
   }
 
+  // The longest without a series, or -1. Within it, the pixel's orbit is the reference's to seven digits.
+  [[nodiscard]] WARPBROT_SHARED int best_linear_level(int m, int key, int dc_key, int last_m) const {
+    const BlaLevels blas = blas_at(m);
+    int level = 0;
+    for (; level <= blas.top_level; ++level) {
+      const BlaRadii radii = radii_of(blas, level);
+      if (key >= radii.dz || dc_key >= radii.dc || end_of_bla(m, level) > last_m) break;
+    }
+    return level - 1;
+  }
+
   // Where z is far smaller than dz, dz has lost the digits that matter, so the pixel starts the reference
   // again with dz = z. The textbook does so as soon as z is smaller at all. Waiting costs six bits, and keeps
   // neighbours at the same index, where they can share their loads.

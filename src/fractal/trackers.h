@@ -141,21 +141,24 @@ struct Both {
   }
 };
 
-// Calls `visit` with the cheapest tracker that gives all the `wanted` channels.
-template <typename Visit>
-decltype(auto) with_tracker(Channels wanted, Visit visit) {
-  static_assert(Derivative::channels() == Channels::all(), "no tracker gives the new channel");
-  return Untracked::channels().has(wanted) ? visit(Untracked()) : visit(Derivative());
-}
-
-// A field that kernels write to has all the channels of one tracker, or none. This is the least such set.
-inline Channels channels_computed_for(Channels wanted) {
-  return wanted.empty() ? wanted : with_tracker(wanted, [](auto tracker) { return tracker.channels(); });
-}
-
 // Whether a step is dearer for what it carries.
 inline bool needs_tracking(Channels wanted) {
-  return !Untracked::channels().has(wanted);
+  return !Untracked::channels().has(wanted.among(Channels::tracked()));
+}
+
+// Calls `visit` with the cheapest tracker that gives all the tracked channels among the `wanted`.
+template <typename Visit>
+decltype(auto) with_tracker(Channels wanted, Visit visit) {
+  static_assert(Derivative::channels() == Channels::tracked(), "no tracker gives the new channel");
+  return needs_tracking(wanted) ? visit(Derivative()) : visit(Untracked());
+}
+
+// A field that kernels write to has all the channels of one tracker, or none; and both those of a cycle, or
+// neither. This is the least such set.
+inline Channels channels_computed_for(Channels wanted) {
+  if (!wanted.among(cycle_channels).empty()) wanted = wanted | cycle_channels;
+  if (wanted.empty()) return wanted;
+  return wanted | with_tracker(wanted, [](auto tracker) { return tracker.channels(); });
 }
 
 }  // namespace warpbrot

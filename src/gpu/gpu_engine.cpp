@@ -44,7 +44,7 @@ class GpuEngine final : public Engine {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
     const FieldSpan field = field_.resize(patch, job.channels());
     if (job.colouring) {
-      rgb_.reserve(3 * patch.size());
+      rgb_.reserve(job.colouring->target.pixel_bytes() * patch.size());
       if (job.layers.size() > 1) sum_.reserve(patch.size());
     }
 
@@ -60,8 +60,8 @@ class GpuEngine final : public Engine {
     });
     if (job.colouring && layer + 1 == job.layers.size()) {
       const RgbSpan target = job.colouring->target.from(tile.column, tile.row);
-      copy_rows(rgb_.data(), 3 * field.pitch, target.pixels, target.pitch, 3 * field.pitch, tile.height,
-                stream_);
+      const std::size_t row_bytes = target.pixel_bytes() * field.pitch;
+      copy_rows(rgb_.data(), row_bytes, target.pixels, target.pitch, row_bytes, tile.height, stream_);
     }
     downloaded_.record(stream_);
     return {iterated_.ms_since(started_), coloured_.ms_since(iterated_), downloaded_.ms_since(coloured_)};
@@ -70,8 +70,12 @@ class GpuEngine final : public Engine {
   void fill(const Job& job, const Layer& layer, const Tile& tile, const FieldSpan& field,
             Progress& progress) {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
-    if (const auto* grid = std::get_if<Grid>(&layer.source))
-      return runner_.iterate(job.method, *grid, patch, field, progress);
+    if (const auto* grid = std::get_if<Grid>(&layer.source)) {
+      runner_.iterate(job.method, *grid, patch, field.limited_to(Channels::tracked()), progress);
+      if (!Channels::tracked().has(field.channels()))
+        runner_.study(job.method.precision, *grid, patch, field, job.texture, progress);
+      return;
+    }
     progress.throw_if_cancelled();
     if (const auto* keyframes = std::get_if<Resampling>(&layer.source))
       return check(kernels::launch_resample(*keyframes, patch, field, stream_.get()), "resampling");
@@ -84,7 +88,7 @@ class GpuEngine final : public Engine {
   void colour(const Job& job, const FieldSpan& field, const Patch& patch, std::size_t layer) {
     Shader shader = job.colouring->shader;
     shader.palette = palette_.data();
-    check(kernels::launch_colour({shader, field, static_cast<unsigned>(patch.size()), static_cast<int>(layer),
+    check(kernels::launch_colour({shader, field, patch, job.colouring->target.depth, static_cast<int>(layer),
                                   static_cast<int>(job.layers.size()), sum_.data(), rgb_.data()},
                                  stream_.get()),
           "colouring");

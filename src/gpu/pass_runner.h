@@ -9,6 +9,7 @@
 #include "gpu/device_tables.h"
 #include "gpu/schedule.h"
 #include "kernels/escape/pass.h"
+#include "model/milestones.h"
 
 namespace warpbrot::gpu {
 
@@ -31,6 +32,10 @@ class PassRunner {
   void iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                Progress& progress, const PassOptions& options = {});
 
+  // Fills the field's studied channels, once its counts are queued.
+  void study(Precision precision, const Grid& grid, const Patch& patch, const FieldSpan& field,
+             const Texture& texture, const Progress& progress, const PassOptions& options = {});
+
   // The largest block whose registers fit, in `divergent` and in its instrumented build.
   int most_divergent_threads(Precision precision, const Grid& grid, const FieldSpan& field,
                              const Progress& progress);
@@ -52,6 +57,8 @@ class PassRunner {
   Slice<std::uint16_t> buckets_;
   Slice<unsigned> bucket_sizes_;
   Slice<unsigned> order_;
+  Milestones milestones_;
+  DeviceBuffer<Milestone> device_milestones_;
 };
 
 }  // namespace warpbrot::gpu

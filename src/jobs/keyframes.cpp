@@ -90,8 +90,12 @@ void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* b
   for (int plane = inherits ? 1 : 0; plane < 4; ++plane) {
     const Patch patch{half_.width - half.width + plane % 2, half_.height - half.height + plane / 2,
                       half.width, half.height, 2};
-    tools.plan.engine->run(
-        {method, patch, {{grid, lattice.field->from(0, plane * half.height)}}, std::nullopt}, tools.progress);
+    tools.plan.engine->run({method,
+                            patch,
+                            {{grid, lattice.field->from(0, plane * half.height)}},
+                            std::nullopt,
+                            path_.last.style.shading.texture()},
+                           tools.progress);
   }
   if (inherits) {
     Lattice only_its_middle;
@@ -125,7 +129,7 @@ void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, 
 
   const PixelMap to_rim = map_pixels(view, view_of(level));
   const PixelMap to_middle = map_pixels(view, view_of(level + 1));
-  Job job{plan.method, whole(view), {}, Colouring{colours_.shader(view.iterations), image.span()}};
+  Job job{plan.method, whole(view), {}, Colouring{colours_.shader(view), image.span()}};
   for (const PixelOffset& offset : sample_offsets(path_.last.samples))
     job.layers.push_back({Resampling{tap_for(*middle_.field, half_, to_middle, offset),
                                      tap_for(*rim_.field, half_, to_rim, offset)}});

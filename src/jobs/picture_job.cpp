@@ -10,6 +10,8 @@
 #include "io/locations/location_output.h"
 #include "io/locations/recipe_text.h"
 #include "jobs/poster.h"
+#include "model/fit.h"
+#include "render/census.h"
 #include "render/pipeline.h"
 
 namespace warpbrot {
@@ -89,31 +91,57 @@ class PictureJob {
     return *result_.plan;
   }
 
+  void fit() {
+    if (!needs_census(recipe_.style)) return;
+    const Plan& chosen = plan();
+    const Stopwatch clock;
+    listener_.stage("fitting the colours", [&] { fit_colours(recipe_, chosen, progress_); });
+    result_.fit_ms = clock.ms();
+  }
+
+  // Work is known by its recipe before the fit. The first release fitted nothing, and kept no recipe.
+  [[nodiscard]] WorkFolder find_folder() {
+    const auto folder_of = [&](const Recipe& recipe) {
+      return order_.work.folder_for(*order_.files.png,
+                                    Poster(recipe, order_.files.counts.has_value()).identity());
+    };
+    Recipe released = recipe_;
+    stop_fitting(released.style);
+    if (WorkFolder folder = folder_of(released); folder.pairs() && folder.recipe().empty()) {
+      recipe_ = released;
+      return folder;
+    }
+    return folder_of(recipe_);
+  }
+
   void draw() {
     const WorkOptions& work = order_.work;
-    const Poster poster(recipe_, order_.files.counts.has_value());
+    const bool is_large = poster().is_large();
     const bool is_file = !files_->png->target().empty();
     const bool is_shared = work.shard || work.only_assemble;
     if (!is_file && !work.folder && is_shared)
       throw InputError("the output is not a file, so name a folder for the strips with --work");
-    if (work.resume && (is_file || work.folder))
-      folder_ = work.folder_for(*order_.files.png, poster.identity());
-    if (folder_ && !(poster.is_large() || folder_->pairs() || is_shared || work.folder)) folder_.reset();
+    if (work.resume && (is_file || work.folder)) folder_ = find_folder();
+    if (folder_ && !(is_large || folder_->pairs() || is_shared || work.folder)) folder_.reset();
 
     if (folder_) {
       lock_ = work.lock(*folder_, WorkLock::Folder::goes, listener_, progress_);
-      keeping_work(*folder_, listener_, [&] { draw_resumably(poster); });
-    } else if (poster.is_large()) {
+      keeping_work(*folder_, listener_, [&] { draw_resumably(); });
+    } else if (is_large) {
+      fit();
       const Plan& chosen = plan();
       listener_.stage("rendering", [&] {
-        result_.stages = poster.write(chosen, engine_.threads, *files_->png, files_->counts, progress_);
+        result_.stages = poster().write(chosen, engine_.threads, *files_->png, files_->counts, progress_);
       });
     } else {
       draw_in_memory();
     }
   }
 
+  [[nodiscard]] Poster poster() const { return {recipe_, order_.files.counts.has_value()}; }
+
   void draw_in_memory() {
+    fit();
     const View& view = recipe_.view;
     const Plan& chosen = plan();
     const bool with_counts = files_->counts != nullptr;
@@ -133,21 +161,23 @@ class PictureJob {
     result_.write_ms = stage.ms();
   }
 
-  void draw_resumably(const Poster& poster) {
+  void draw_resumably() {
     // The paths have been tried. They are opened again at the end, so that a kill leaves nothing beside them.
     held_open_ = files_->set.abandon();
     files_.reset();
     if (order_.work.shard) result_.shard = seated(*order_.work.shard, folder_->path());
     const std::optional<Shard>& shard = result_.shard;
-    const Parts strips{poster.strips(), "strips", [&](int index) { return !shard || shard->has(index); },
-                       [&](int index) { return poster.has_strip(*folder_, index); }};
+    if (!folder_->recipe().empty()) recipe_.style = recipe_from_text(folder_->recipe()).style;
+    const Parts strips{poster().strips(), "strips", [&](int index) { return !shard || shard->has(index); },
+                       [&](int index) { return poster().has_strip(*folder_, index); }};
     const std::vector<int> wanted = order_.work.find_missing(*folder_, strips, listener_, progress_);
     engine_ = order_.work.in_step_with(*folder_, engine_);
+    if (!wanted.empty() || !shard) fit();
     if (!wanted.empty()) {
       const Plan& chosen = plan();
-      folder_->claim(chosen.slow_f64);
+      folder_->claim(chosen.slow_f64, recipe_to_text(recipe_));
       listener_.stage("rendering", [&] {
-        result_.stages = poster.store(chosen, engine_.threads, wanted, *folder_, progress_);
+        result_.stages = poster().store(chosen, engine_.threads, wanted, *folder_, progress_);
       });
     }
     result_.folder = folder_->path();
@@ -160,7 +190,7 @@ class PictureJob {
     const Stopwatch assembling;
     files_.emplace(order_.files, folder_->path());
     listener_.stage("assembling",
-                    [&] { poster.assemble(*folder_, *files_->png, files_->counts, progress_); });
+                    [&] { poster().assemble(*folder_, *files_->png, files_->counts, progress_); });
     result_.write_ms = assembling.ms();
   }
 

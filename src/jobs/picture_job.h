@@ -38,6 +38,7 @@ struct PictureResult {
   bool used_standard_output = false;
 
   double plan_ms = 0;
+  std::optional<double> fit_ms = {};
   StageTimes stages = {};
   std::optional<double> encode_ms = {};
   std::optional<double> write_ms = {};

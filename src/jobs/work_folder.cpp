@@ -50,6 +50,7 @@ WorkFolder::WorkFolder(fs::path path, const std::string& identity)
 
 void WorkFolder::read_manifest() {
   pairs_.reset();
+  recipe_.clear();
   const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth <= 1; };
   const Json manifest = Json::parse(read(manifest_name, max_text_bytes).value_or(""), shallow, false);
   // Each part carries the stamp too, so a manifest that is lost or damaged is simply written again.
@@ -61,14 +62,17 @@ void WorkFolder::read_manifest() {
         fmt::format("{} holds work with other settings: choose another folder, or remove this one",
                     in_quotes(path_.string())));
   pairs_ = manifest.contains("pairs") && manifest["pairs"] == true;
+  if (manifest.contains("recipe") && manifest["recipe"].is_string()) recipe_ = manifest["recipe"];
 }
 
-void WorkFolder::claim(bool pairs) {
+void WorkFolder::claim(bool pairs, const std::string& recipe) {
   if (pairs_) return;
   make_folder(path_);
-  write(manifest_name,
-        Json{{"format", work_format}, {"pairs", pairs}, {"identity", identity_}}.dump() + '\n');
+  Json manifest{{"format", work_format}, {"pairs", pairs}, {"identity", identity_}};
+  if (!recipe.empty()) manifest["recipe"] = recipe;
+  write(manifest_name, manifest.dump() + '\n');
   pairs_ = pairs;
+  recipe_ = recipe;
 }
 
 std::optional<std::string> WorkFolder::read(const std::string& name, std::size_t most_bytes) const {

@@ -22,9 +22,12 @@ class WorkFolder {
   // Whether the work so far chose pairs of floats for `--precision auto`; empty if there is none.
   [[nodiscard]] std::optional<bool> pairs() const { return pairs_; }
 
+  // The recipe that it is drawn by, with its colours fitted; empty if the work has none.
+  [[nodiscard]] const std::string& recipe() const { return recipe_; }
+
   // Again, after waiting for another process.
   void read_manifest();
-  void claim(bool pairs);
+  void claim(bool pairs, const std::string& recipe = {});
   // Empty if there is no such part. One that is too large is cut short, and so counts as damaged.
   [[nodiscard]] std::optional<std::string> read(const std::string& name, std::size_t most_bytes) const;
   void write(const std::string& name, std::string_view bytes) const;
@@ -38,6 +41,7 @@ class WorkFolder {
   std::string identity_;
   std::string stamp_;
   std::optional<bool> pairs_;
+  std::string recipe_;
 };
 
 // Creates it and its parents. Throws InputError.

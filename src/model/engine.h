@@ -11,7 +11,7 @@
 #include "fractal/field.h"
 #include "fractal/grid.h"
 #include "fractal/resampling.h"
-#include "fractal/shade.h"
+#include "fractal/shading.h"
 #include "model/kernel.h"
 #include "model/precision.h"
 
@@ -27,13 +27,16 @@ struct Method {
   bool counts_moves = false;
 };
 
-// Borrowed rows of 8-bit RGB.
+// Borrowed rows of RGB.
 struct RgbSpan {
   std::uint8_t* pixels = nullptr;
   std::size_t pitch = 0;  // bytes from one row to the next
+  int depth = 8;          // or 16 bits, in the machine's byte order
 
+  [[nodiscard]] std::size_t pixel_bytes() const { return depth == 8 ? 3 : 6; }
   [[nodiscard]] RgbSpan from(int column, int row) const {
-    return {pixels + static_cast<std::size_t>(row) * pitch + static_cast<std::size_t>(column) * 3, pitch};
+    return {pixels + static_cast<std::size_t>(row) * pitch + static_cast<std::size_t>(column) * pixel_bytes(),
+            pitch, depth};
   }
 };
 
@@ -53,12 +56,13 @@ struct Colouring {
 
 // Two stages, which an engine runs on one tile after another while the tile is at hand: filling the layers'
 // fields, and shading them. Without `colouring` it only fills, and with stored layers it only shades.
-// Every span starts at the patch's first sample.
+// Every span starts at the patch's first sample, and all the grids have one reference.
 struct Job {
   Method method;
   Patch patch;
   std::vector<Layer> layers;
   std::optional<Colouring> colouring;
+  Texture texture = colouring ? colouring->shader.shading.texture() : Texture();  // for that channel
 
   // What a tile's field must hold in order to give all that was asked for. Throws InputError if a stored
   // layer lacks some of that.

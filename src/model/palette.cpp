@@ -25,11 +25,11 @@ const std::vector<Palette>& builtin_palettes() {
   return palettes;
 }
 
-std::uint32_t parse_colour(std::string_view text) {
+std::uint32_t parse_colour(std::string_view text, std::string_view what) {
   const char* const end = text.data() + text.size();
   std::uint32_t rgb = 0;
   if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, rgb, 16).ptr != end)
-    throw InputError(fmt::format("the palette's colour {} is not of the form #rrggbb", in_quotes(text)));
+    throw InputError(fmt::format("{} {} is not of the form #rrggbb", what, in_quotes(text)));
   return rgb;
 }
 

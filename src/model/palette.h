@@ -18,7 +18,7 @@ struct Palette {
 const std::vector<Palette>& builtin_palettes();
 
 // A colour as "#rrggbb". Throws InputError.
-std::uint32_t parse_colour(std::string_view text);
+std::uint32_t parse_colour(std::string_view text, std::string_view what = "the palette's colour");
 std::string colour_text(std::uint32_t rgb);
 
 // A list such as "#000000,#ff8800". Throws InputError.

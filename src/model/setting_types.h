@@ -70,13 +70,14 @@ struct Choice {
   T value;
 };
 
+inline bool parse_switch(const SettingInput& in) {
+  constexpr std::array<Choice<bool>, 2> truths{{{"true", true}, {"false", false}}};
+  return named(truths, in.text, fmt::format("value of {}", in.what)).value;
+}
+
 template <typename Owner>
 SettingType on_or_off(bool Owner::*member) {
-  const auto parse = [](const SettingInput& in) {
-    constexpr std::array<Choice<bool>, 2> truths{{{"true", true}, {"false", false}}};
-    return named(truths, in.text, fmt::format("value of {}", in.what)).value;
-  };
-  return of_member(member, "", parse, std::identity());
+  return of_member(member, "", parse_switch, std::identity());
 }
 
 // An error calls it an unknown `noun`.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/colour_settings.h"
 #include "model/setting_types.h"
 
 namespace warpbrot {
@@ -34,43 +35,17 @@ SettingType iterations_type() {
           .choices = {"auto"}};
 }
 
-SettingType palette_type() {
-  SettingType type{"NAME|FILE",
-                   [](Settings& to, const SettingInput& in) {
-                     to.recipe.style.palette = in.read_palette(std::string(in.text));
-                   },
-                   [](const Settings& from) { return palette_text(from.recipe.style.palette); }};
-  for (const Palette& palette : builtin_palettes()) type.choices.push_back(palette.name);
-  return type;
-}
-
-// A file holds the colours themselves, so that it needs neither another file nor this release's palettes.
-SettingTable stored_palette() {
-  const SettingType name{"",
-                         [](Settings& to, const SettingInput& in) { to.recipe.style.palette.name = in.text; },
-                         [](const Settings& from) { return from.recipe.style.palette.name; }};
-  const SettingType colours{"",
-                            [](Settings& to, const SettingInput& in) {
-                              if (in.text.empty()) throw InputError("its palette has no colours");
-                              to.recipe.style.palette.keys = parse_colours(in.text);
-                            },
-                            [](const Settings& from) {
-                              std::vector<std::string> keys;
-                              keys.reserve(from.recipe.style.palette.keys.size());
-                              for (const auto key : from.recipe.style.palette.keys)
-                                keys.push_back(colour_text(key));
-                              return keys;
-                            }};
-  return {{"palette", Group::colour, name}, {"colours", Group::colour, colours}};
-}
-
 constexpr std::array<Choice<Backend>, 2> backends{
     {{name_of(Backend::cuda), Backend::cuda}, {name_of(Backend::cpu), Backend::cpu}}};
+
+constexpr auto first_format = std::to_array<std::string_view>(
+    {"re", "im", "zoom", "size", "rotate", "flip", "iterations", "escape-radius", "precision", "samples",
+     "palette", "density", "offset", "edges", "light", "light-angle"});
 
 SettingTable make_table() {
   using enum Group;
   using enum Written;
-  return {
+  SettingTable table{
       {.name = "re",
        .group = view,
        .type = exact(&View::re, parse_coordinate, Sign::any),
@@ -133,44 +108,6 @@ SettingTable make_table() {
        .written = always_stored,
        .control = Control()},
 
-      {.name = "palette",
-       .group = colour,
-       .type = palette_type(),
-       .help =
-           names_in(builtin_palettes()) + ", a .map, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,...",
-       .written = always_stored,
-       .control = Control(),
-       .stored_as = stored_palette()},
-      {.name = "density",
-       .group = colour,
-       .type = real(&Shading::density, {1e-6, 1e6}),
-       .help = "how quickly the palette repeats",
-       .written = always_stored,
-       .control = Control{.slider = Range{0.01, 10}, .logarithmic = true}},
-      {.name = "offset",
-       .group = colour,
-       .type = real(&Shading::offset, {-1e6, 1e6}),
-       .help = "shifts the palette, in cycles",
-       .written = always_stored,
-       .control = Control{.slider = Range{0, 1}}},
-      {.name = "edges",
-       .group = colour,
-       .type = real(&Shading::edges, {0, 100}),
-       .help = "width of the dark outline of the set; 0 for none",
-       .written = always_stored,
-       .control = Control{.slider = Range{0, 10}}},
-      {.name = "light",
-       .group = colour,
-       .type = real(&Shading::light, {0, 1}),
-       .help = "strength of the slope lighting; 0 for flat colour",
-       .written = always_stored,
-       .control = Control{.slider = Range{0, 1}}},
-      {.name = "light-angle",
-       .group = colour,
-       .type = real(&Shading::light_angle, {-360, 360}),
-       .help = "where the light comes from, in degrees anticlockwise from the right",
-       .written = always_stored,
-       .control = Control{.slider = Range{0, 360}}},
       {.name = "samples",
        .group = colour,
        .type = whole(&Recipe::samples, 1, limits::samples),
@@ -206,6 +143,9 @@ SettingTable make_table() {
        .type = on_or_off(&EngineOptions::cache),
        .help_for_no = "neither read nor write deep reference orbits on disk"},
   };
+  const SettingTable colours = colour_settings();
+  table.insert(std::ranges::find(table, "samples", &Setting::name), colours.begin(), colours.end());
+  return table;
 }
 
 }  // namespace
@@ -213,7 +153,7 @@ SettingTable make_table() {
 std::string text_of(const SettingValue& value) {
   return std::visit(
       []<typename T>(const T& typed) {
-        if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+        if constexpr (std::is_same_v<T, std::vector<std::string>> || std::is_same_v<T, std::vector<double>>) {
           return fmt::format("{}", fmt::join(typed, ","));
         } else {
           return fmt::format("{}", typed);
@@ -227,6 +167,10 @@ SettingValue Setting::default_value() const {
   return type.value(defaults);
 }
 
+bool Setting::is_in_first_format() const {
+  return std::ranges::count(first_format, name) > 0;
+}
+
 std::string Setting::key() const {
   return replaced(name, "-", "_");
 }
@@ -237,15 +181,13 @@ const SettingTable& settings_table() {
 }
 
 std::vector<const Setting*> in_stored_order(const SettingTable& table) {
-  constexpr auto first_format = std::to_array<std::string_view>(
-      {"re", "im", "zoom", "size", "rotate", "flip", "iterations", "escape-radius", "precision", "samples",
-       "palette", "density", "offset", "edges", "light", "light-angle"});
   std::vector<const Setting*> stored;
   for (const Setting& setting : table) {
     if (setting.type.is_in_recipe) stored.push_back(&setting);
   }
   std::ranges::sort(stored, {}, [&](const Setting* setting) {
-    return std::pair(std::ranges::find(first_format, setting->name), setting->name);
+    // Reading any other would count as giving it, and end its fitting.
+    return std::tuple(setting->name == "fit", std::ranges::find(first_format, setting->name), setting->name);
   });
   return stored;
 }

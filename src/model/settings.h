@@ -20,7 +20,8 @@ struct Settings {
   bool automatic_iterations = false;  // the recipe's limit is still to be chosen
 };
 
-using SettingValue = std::variant<bool, std::uint64_t, double, std::string, std::vector<std::string>>;
+using SettingValue =
+    std::variant<bool, std::uint64_t, double, std::string, std::vector<std::string>, std::vector<double>>;
 
 // What the setting's parser reads back. A list is joined by commas.
 std::string text_of(const SettingValue& value);
@@ -75,6 +76,7 @@ struct Setting {
   [[nodiscard]] bool is_at_default(const Settings& settings) const {
     return type.value(settings) == default_value();
   }
+  [[nodiscard]] bool is_in_first_format() const;
   // In JSON.
   [[nodiscard]] std::string key() const;
   // `stored_as`, or else the setting itself.

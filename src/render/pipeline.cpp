@@ -5,7 +5,10 @@
 namespace warpbrot {
 
 Pipeline::Pipeline(const Recipe& recipe, const Method& method, const GridMaker& grid_maker)
-    : method_(method), colours_(recipe.style), centre_grid_(grid_maker.grid(recipe.view)) {
+    : view_(recipe.view),
+      method_(method),
+      colours_(recipe.style),
+      centre_grid_(grid_maker.grid(recipe.view)) {
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
     layers_.push_back({grid_maker.grid(recipe.view, offset), {}});
   }
@@ -19,7 +22,7 @@ StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& r
                             Progress& progress) const {
   if (rgb.pixels == nullptr)
     return engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
-  Job job{method_, patch, layers_, Colouring{colours_.shader(centre_grid_.limit), rgb}};
+  Job job{method_, patch, layers_, Colouring{colours_.shader(view_), rgb}};
   // A lone sample lies at the centre; several lie around it.
   if (layers_.size() == 1) job.layers.front().keep = centres;
   StageTimes times = engine.run(job, progress);

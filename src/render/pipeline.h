@@ -26,6 +26,7 @@ class Pipeline {
                     Progress& progress) const;
 
  private:
+  View view_;
   Method method_;
   Colours colours_;
   Grid centre_grid_;

@@ -6,6 +6,8 @@
 #include "base/tiling.h"
 #include "colour/colours.h"
 #include "colour/gradient.h"
+#include "fractal/shade.h"
+#include "fractal/srgb.h"
 #include "model/geometry.h"
 #include "model/settings.h"
 #include "render/pipeline.h"
@@ -61,7 +63,7 @@ TEST_P(Pictures, AreTheSameInAnyTilingWithCountsFromPixelCentres) {
     const Pipeline pipeline(recipe, method(), {});
     for (const Size size : {Size{16, 16}, {67, 7}, {11, 45}, {66, 44}}) {
       Image image(view.width, view.height);
-      Field centres(view.width, view.height, Channels::all());
+      Field centres(view.width, view.height, Channels::tracked());
       Progress progress;
       const Tiling tiling(view.width, view.height, size.width, size.height);
       // Backwards, so that a tile that writes past its edge spoils a finished one.
@@ -85,12 +87,12 @@ TEST_P(Pictures, AverageTheirSamplesInLinearLight) {
   std::vector<double> mean_light(image.rgb.size());
   std::vector<double> mean_level(image.rgb.size());
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
-    Field field(view.width, view.height, Channels::all());
+    Field field(view.width, view.height, Channels::tracked());
     Progress progress;
     engine().run({method(), whole(view), {{make_grid(view, Precision::f64, offset), field.span()}}, {}},
                  progress);
     for (std::size_t i = 0; i < field.count.size(); ++i) {
-      const LinearRgb light = shade(colours.shader(view.iterations), field.span().read(i));
+      const LinearRgb light = shade(colours.shader(view), field.span().read(i));
       std::size_t at = 3 * i;
       for (const double channel : {light.red, light.green, light.blue}) {
         mean_light[at] += channel / recipe.samples;
@@ -110,7 +112,7 @@ TEST_P(Pictures, AreTheSameWhenStoredFieldsAreShadedLater) {
   Recipe recipe = recipe_of("seahorse", 3);
   const View& view = recipe.view;
   Progress progress;
-  std::vector<Field> fields(recipe.samples, Field(view.width, view.height, Channels::all()));
+  std::vector<Field> fields(recipe.samples, Field(view.width, view.height, Channels::tracked()));
   Job iterating{method(), whole(view), {}, std::nullopt};
   for (const PixelOffset& offset : sample_offsets(recipe.samples))
     iterating.layers.push_back(
@@ -122,7 +124,7 @@ TEST_P(Pictures, AreTheSameWhenStoredFieldsAreShadedLater) {
     const Colours colours(recipe.style);
     Image image(view.width, view.height);
     for (const Patch& patch : {Patch{0, 0, 20, view.height}, {20, 0, view.width - 20, view.height}}) {
-      Job job{method(), patch, {}, Colouring{colours.shader(view.iterations), image.span().from(patch.x, 0)}};
+      Job job{method(), patch, {}, Colouring{colours.shader(view), image.span().from(patch.x, 0)}};
       for (Field& field : fields) job.layers.push_back({field.span().from(patch.x, 0)});
       engine().run(job, progress);
     }
@@ -135,7 +137,7 @@ TEST_P(Pictures, NameTheChannelThatAStoredFieldLacks) {
   Image image(4, 4);
   const Colours colours{Style()};
   Progress progress;
-  const Job job{method(), {0, 0, 4, 4}, {{smooth.span()}}, Colouring{colours.shader(100), image.span()}};
+  const Job job{method(), {0, 0, 4, 4}, {{smooth.span()}}, Colouring{colours.shader(View()), image.span()}};
   EXPECT_THAT(message_from([&] { engine().run(job, progress); }), HasSubstr("'distance_x'"));
 }
 

@@ -184,7 +184,7 @@ TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
         for (const std::int64_t target :
              kernel.kernel == Kernel::simd ? simd_targets() : std::vector<std::int64_t>{0}) {
           const ScopedSimdTarget scoped(target);
-          for (const Channels channels : {Channels(), Channels::all()}) {
+          for (const Channels channels : {Channels(), Channels::tracked()}) {
             const Method how{precision, kernel.kernel, true};
             EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), how, channels), expected), "")
                 << describe(view) << describe(how, channels);
@@ -204,7 +204,7 @@ TEST_P(Deep, DensePlacesTakeTheScalarKernelsMoves) {
     how.counts_moves = counts_moves;
     Method scalar = how;
     scalar.kernel = Kernel::scalar;
-    const Channels channels = counts_moves ? Channels() : Channels::all();
+    const Channels channels = counts_moves ? Channels() : Channels::tracked();
     const Field expected = iterate(shared_engine(Backend::cpu), view, whole(view), scalar, channels);
     for (const std::int64_t target :
          GetParam() == Backend::cpu ? simd_targets() : std::vector<std::int64_t>{0}) {
@@ -217,9 +217,9 @@ TEST_P(Deep, DensePlacesTakeTheScalarKernelsMoves) {
 
 TEST_P(Deep, ShadesAsTheDirectKernelsDo) {
   const View view = scene_view("spiral", 40, 30);
-  const Field direct = iterate(engine(), view, whole(view), method(), Channels::all());
+  const Field direct = iterate(engine(), view, whole(view), method(), Channels::tracked());
   for (const Precision precision : deep_precisions) {
-    const Field field = iterate(engine(), view, whole(view), method(precision), Channels::all());
+    const Field field = iterate(engine(), view, whole(view), method(precision), Channels::tracked());
     int compared = 0;
     for (std::size_t i = 0; i < field.count.size(); ++i) {
       const float distance = std::hypot(direct[Channel::distance_x][i], direct[Channel::distance_y][i]);
@@ -278,8 +278,8 @@ TEST(GpuDeep, ShortPassesGiveTheSameField) {
     for (const View& view : {scene_view("kf-1e14", 33, 21), scene_view("spiral", 33, 21, 3000)}) {
       for (const Kernel kernel : {Kernel::divergent, Kernel::fast}) {
         int launches = 0;
-        const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true}, Channels::all(),
-                                              {nullptr, 1e-9, [&] { ++launches; }});
+        const Field field = iterate_in_passes(view, whole(view), {precision, kernel, true},
+                                              Channels::tracked(), {nullptr, 1e-9, [&] { ++launches; }});
         EXPECT_EQ(first_difference(field, reference_field(view, whole(view), precision)), "");
         EXPECT_GT(launches, 3);
       }

@@ -4,8 +4,10 @@
 #include "deep/grid_maker.h"
 #include "fractal/deep_pixel.h"
 #include "io/locations/place.h"
+#include "render/pipeline.h"
 #include "tests/deep/views.h"
 #include "tests/support/engines.h"
+#include "tests/support/files.h"
 #include "tests/support/testing.h"
 
 namespace warpbrot::test {

@@ -19,7 +19,7 @@ View turned(View view, double degrees, bool flip) {
 
 class Maths : public EachBackend {
  protected:
-  static Field field_of(const View& view, Channels channels = Channels::all()) {
+  static Field field_of(const View& view, Channels channels = Channels::tracked()) {
     return iterate(engine(), view, whole(view), method(), channels);
   }
 
@@ -146,7 +146,7 @@ TEST_P(Maths, SmoothCountsHaveNoStepBetweenBands) {
 
 TEST_P(Maths, InteriorSamplesHaveNoFractionOrDistance) {
   const View view = scene_view("interior", 9, 5, 100);
-  Field expected(view.width, view.height, Channels::all());
+  Field expected(view.width, view.height, Channels::tracked());
   expected.count.assign(expected.count.size(), view.iterations);
   EXPECT_EQ(first_difference(field_of(view), expected), "");
 }

@@ -46,12 +46,12 @@ TEST(LaunchBudget, GivesDearerStepsLessRoom) {
     return gpu::LaunchBudget(imaginary_device(), precision, channels).steps_for(1'000'000);
   };
   EXPECT_LT(steps(Precision::f64, Channels()), steps(Precision::f32, Channels()));
-  EXPECT_LT(steps(Precision::f64, Channels::all()), steps(Precision::f64, Channels()));
+  EXPECT_LT(steps(Precision::f64, Channels::tracked()), steps(Precision::f64, Channels()));
 }
 
 TEST(LaunchBudget, AlwaysMakesProgressAndNeverOverflows) {
   const gpu::Device device = imaginary_device();
-  const gpu::LaunchBudget tiny(device, Precision::f64, Channels::all(), 1e-12);
+  const gpu::LaunchBudget tiny(device, Precision::f64, Channels::tracked(), 1e-12);
   EXPECT_GE(tiny.steps_for(4'000'000), deferred_steps);
   EXPECT_GE(tiny.pixels_for(limits::iterations), std::uint64_t{warp_size} * device.multiprocessors);
   EXPECT_GT(gpu::LaunchBudget(device, Precision::f32, Channels(), 1e9).steps_for(1), 1'000'000);
@@ -204,7 +204,7 @@ class Passes : public testing::TestWithParam<Kernel> {
     options.after_launch = [&] { ++launches; };
     for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, whole(view), precision.precision);
-      for (const Channels channels : {Channels(), Channels::all()}) {
+      for (const Channels channels : {Channels(), Channels::tracked()}) {
         for (const bool shortcuts : {false, true}) {
           if (shortcuts && !info(GetParam()).has_shortcuts) continue;
           const Method method{precision.precision, GetParam(), shortcuts, block};
@@ -292,7 +292,7 @@ TEST_P(SlowPasses, NeverLastLongEnoughForAWatchdog) {
   const std::size_t launches = GetParam() == Kernel::fast ? 14 : 3;
   for (const int side : {8, 2048}) {
     for (const PrecisionInfo& precision : direct_precisions()) {
-      for (const Channels channels : {Channels(), Channels::all()}) {
+      for (const Channels channels : {Channels(), Channels::tracked()}) {
         time_until_cancelled(runner, stream, side, precision.precision, channels, 2);  // loads and allocates
         EXPECT_THAT(time_until_cancelled(runner, stream, side, precision.precision, channels, launches),
                     testing::Each(testing::Lt(50.0)))

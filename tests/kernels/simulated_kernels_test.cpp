@@ -29,7 +29,7 @@ class SimulatedKernels : public testing::TestWithParam<KernelInfo> {
 
   static void expect_cpu_field(const View& view, Precision precision) {
     const Field expected = reference_field(view, whole(view), precision);
-    for (const auto& [shortcuts, channels] : {std::pair(false, Channels()), {true, Channels::all()}}) {
+    for (const auto& [shortcuts, channels] : {std::pair(false, Channels()), {true, Channels::tracked()}}) {
       const Method method{precision, GetParam().kernel, shortcuts};
       EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, channels), expected), "")
           << describe(view) << ' ' << describe(method, channels);
@@ -73,7 +73,7 @@ TEST_P(SimulatedDeepKernels, GiveItInManyShortPassesToo) {
       int launches = 0;
       const gpu::PassOptions options{.launch_seconds = 1e-9, .after_launch = [&] { ++launches; }};
       const Method method{each.precision, GetParam().kernel, false};
-      EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, Channels::all(), options),
+      EXPECT_EQ(first_difference(iterate_in_passes(view, whole(view), method, Channels::tracked(), options),
                                  reference_field(view, whole(view), method.precision)),
                 "")
           << each.name;

@@ -13,7 +13,7 @@ namespace {
 // The defaults, but for this setting. It tries values, so that a new row needs no case here.
 Settings with_unusual(const Setting& setting) {
   std::vector<std::string> candidates = setting.type.choices;
-  candidates.insert(candidates.end(), {"-0.25", "0.25", "3", "7x5", "true", "false"});
+  candidates.insert(candidates.end(), {"-0.25", "0.25", "3", "7x5", "true", "false", "#102030", "1:0,9:2"});
   for (const std::string& text : candidates) {
     try {
       Settings settings;
@@ -78,8 +78,9 @@ using SettingsInCommands = CommandTest;
 
 TEST_F(SettingsInCommands, EachRowOfTheRecipeSurvivesTheCopiedCommandAndThePng) {
   for (const Setting& setting : settings_table()) {
-    if (!setting.type.is_in_recipe) continue;
+    if (!setting.type.is_in_recipe || setting.name == "fit") continue;  // the command has the fit's results
     Recipe recipe = with_unusual(setting).recipe;
+    if (setting.name == "colouring") recipe.style.curve = {{1, 0}, {9, 1}};  // or a histogram would be fitted
     if (setting.name != "size") recipe.view.width = recipe.view.height = 8;
     const Arguments command = shell_words(render_command_for(recipe));
     ASSERT_EQ(run_program({command.begin() + 1, command.end()}, options).status, 0) << setting.name;

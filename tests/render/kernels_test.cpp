@@ -54,7 +54,7 @@ class Kernels : public testing::TestWithParam<Variant> {
 
   static void expect_same_as_scalar(const View& view, const Patch& patch,
                                     const std::vector<Channels>& channel_sets = {
-                                        Channels(), Channels(Channel::fraction), Channels::all()}) {
+                                        Channels(), Channels(Channel::fraction), Channels::tracked()}) {
     for (const PrecisionInfo& precision : direct_precisions()) {
       const Field expected = reference_field(view, patch, precision.precision);
       for (const Method& method : methods(precision.precision)) {
@@ -147,15 +147,15 @@ TEST_P(Kernels, GiveAPatchTheSamplesThatItHasInTheWhole) {
   for (const PrecisionInfo& precision : direct_precisions()) {
     Field all = reference_field(view, whole(view), precision.precision);
     for (const Patch& patch : {Patch{37, 11, 35, 9}, {100, 66, 1, 1}, {2, 1, 33, 22, 3}, {5, 0, 6, 4, 17}}) {
-      Field expected(patch.width, patch.height, Channels::all());
+      Field expected(patch.width, patch.height, Channels::tracked());
       for (std::size_t i = 0; i < patch.size(); ++i) {
         const std::size_t at = (patch.y + i / patch.width * patch.stride) * view.width + patch.x +
                                i % patch.width * patch.stride;
         expected.span().write(i, all.span().read(at));
       }
       for (const Method& method : methods(precision.precision)) {
-        EXPECT_EQ(first_difference(run(view, patch, method, Channels::all()), expected), "")
-            << "stride " << patch.stride << ' ' << describe(method, Channels::all());
+        EXPECT_EQ(first_difference(run(view, patch, method, Channels::tracked()), expected), "")
+            << "stride " << patch.stride << ' ' << describe(method, Channels::tracked());
       }
     }
   }
@@ -221,7 +221,7 @@ TEST_P(SlowKernels, MatchAtAMillionPixels) {
     expect_same_as_scalar(scene_view("home", 1001, 999, 500));
   } else {
     const View view = scene_view("home", 1001, 999, 9);
-    expect_same_as_scalar(view, whole(view), {Channels::all()});
+    expect_same_as_scalar(view, whole(view), {Channels::tracked()});
   }
 }
 
@@ -247,8 +247,9 @@ TEST_P(Engines, CountPast32BitsWithShortcuts) {
   for (const char* re : {"-0.1", "-1", "-1.755"}) {  // the cardioid, the disc, and a cycle of three
     const View view = point_view(re, "0", limit);
     for (const PrecisionInfo& precision : direct_precisions()) {
-      EXPECT_THAT(iterate(engine(), view, whole(view), method(precision.precision), Channels::all()).count,
-                  ElementsAre(limit));
+      EXPECT_THAT(
+          iterate(engine(), view, whole(view), method(precision.precision), Channels::tracked()).count,
+          ElementsAre(limit));
     }
   }
 }
@@ -257,7 +258,7 @@ TEST_P(Engines, TakeStripsLongerThanATile) {
   for (const Size size : {Size{32771, 2}, {2, 32771}}) {
     View view = scene_view("home", size.width, size.height, 20);
     if (size.width > size.height) view.zoom = Decimal("20000");
-    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), method(), Channels::all()),
+    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), method(), Channels::tracked()),
                                reference_field(view, whole(view), Precision::f64)),
               "");
   }
@@ -289,7 +290,7 @@ TEST_P(Engines, StopWhenCancelledAndWorkAfterwards) {
                    Cancelled);
     }
     const View view = scene_view("home", 33, 7);
-    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), plain, Channels::all()),
+    EXPECT_EQ(first_difference(iterate(engine(), view, whole(view), plain, Channels::tracked()),
                                reference_field(view, whole(view), Precision::f64)),
               "");
   }

@@ -130,7 +130,7 @@ Field iterate(Engine& engine, const View& view, const Patch& patch, const Method
 
 Field reference_field(const View& view, const Patch& patch, Precision precision) {
   return iterate(shared_engine(Backend::cpu), view, patch, {precision, Kernel::scalar, false},
-                 Channels::all());
+                 Channels::tracked());
 }
 
 #if WARPBROT_HAS_CUDA

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "model/fit.h"
 #include "model/settings.h"
 
 namespace warpbrot {
@@ -15,8 +16,9 @@ std::string flag_for(const Setting& setting, const SettingValue& value) {
   if (const bool* on = std::get_if<bool>(&value))
     return fmt::format(" --{}{}", *on ? "" : "no-", setting.name);
   const std::string text = text_of(value);
-  // Names and numbers are Warpbrot's own, so a palette's # is all that a shell could misread.
-  if (setting.name == "palette") return fmt::format(" --palette '{}'", text);
+  // Names and numbers are Warpbrot's own, so a colour's # is all that a shell could misread.
+  if (setting.name == "palette" || text.starts_with('#'))
+    return fmt::format(" --{} '{}'", setting.name, text);
   const bool is_extra_number =
       !std::holds_alternative<std::string>(value) && setting.written != Written::always_stored_and_copied;
   return fmt::format(" --{}{}{}", setting.name, setting.type.may_be_negative || is_extra_number ? '=' : ' ',
@@ -26,9 +28,10 @@ std::string flag_for(const Setting& setting, const SettingValue& value) {
 }  // namespace
 
 std::string render_command_for(const Recipe& recipe) {
-  const Settings settings{recipe};
+  Settings settings{recipe};
+  std::string extras = " --no-fit";  // the fitted numbers follow
+  stop_fitting(settings.recipe.style);
   std::string essentials = "warpbrot render";
-  std::string extras;
   for (const Setting& setting : settings_table()) {
     if (setting.written == Written::always_stored_and_copied)
       essentials += flag_for(setting, setting.type.value(settings));

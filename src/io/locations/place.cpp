@@ -14,6 +14,7 @@
 #include "io/locations/recipe_text.h"
 #include "io/locations/unread_formats.h"
 #include "io/locations/xpf.h"
+#include "model/fit.h"
 #include "model/scenes.h"
 
 namespace warpbrot {
@@ -31,8 +32,11 @@ std::optional<Place> read_foreign(std::string_view text, std::optional<Size> siz
   const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
   if (!format) return std::nullopt;
-  if (format == ForeignFormat::xpf) return read_xpf(plain, size.value_or(Size{View().width, View().height}));
-  return resized(format == ForeignFormat::kfr ? read_kfr(plain) : read_f3_toml(plain), size);
+  Place place = format == ForeignFormat::xpf
+                    ? read_xpf(plain, size.value_or(Size{View().width, View().height}))
+                    : resized(format == ForeignFormat::kfr ? read_kfr(plain) : read_f3_toml(plain), size);
+  leave_to_fit(place.recipe.style);
+  return place;
 }
 
 Place read_png(std::istream& file, std::optional<Size> size) {
@@ -72,6 +76,7 @@ Place load_place(const std::string& name_or_path, std::optional<Size> size) {
   if (const Scene* scene = find_named(scenes(), name_or_path)) {
     Place place;
     place.recipe.view = scene->view();
+    leave_to_fit(place.recipe.style);
     return resized(place, size);
   }
   std::error_code error;

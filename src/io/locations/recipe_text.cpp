@@ -31,9 +31,10 @@ std::string text_at(const Json& object, const std::string& key, const SettingVal
 
 std::string recipe_to_text(const Recipe& recipe, const SettingTable& table) {
   const Settings settings{recipe};
-  Json json{{"format", recipe_format}};
+  Json json{{"format", 1}};
   for (const Setting* setting : in_stored_order(table)) {
     if (setting->written == Written::unless_default && setting->is_at_default(settings)) continue;
+    if (!setting->is_in_first_format() && setting->name != "fit") json["format"] = recipe_format;
     for (const Setting& part : setting->stored_parts())
       std::visit([&](const auto& value) { json[part.key()] = value; }, part.type.value(settings));
   }

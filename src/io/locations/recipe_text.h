@@ -10,7 +10,8 @@
 namespace warpbrot {
 
 constexpr std::string_view recipe_keyword = "Warpbrot";
-constexpr int recipe_format = 1;
+// A recipe that the first release would draw alike is still written as format 1.
+constexpr int recipe_format = 2;
 
 // JSON in plain ASCII, as described in docs/formats.md.
 std::string recipe_to_text(const Recipe& recipe, const SettingTable& table = settings_table());

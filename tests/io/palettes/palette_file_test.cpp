@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "colour/gradient.h"
+#include "fractal/srgb.h"
 #include "io/locations/bookmarks.h"
 #include "io/locations/command_text.h"
 #include "io/locations/place.h"

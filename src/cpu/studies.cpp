@@ -1,0 +1,148 @@
+// The CPU's second walk along the orbits. Without perturbation, textures are summed in a row of lanes, which
+// the compiler vectorises, and a lane whose pixel has escaped takes the next. The rest go a pixel at a time.
+#include "fractal/studies.h"
+
+#include "cpu/chunk.h"
+#include "cpu/columns.h"
+#include "model/table_source.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/studies.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace warpbrot::cpu::HWY_NAMESPACE {
+
+// Begins the study of the next sample from `place` on that is of its kind. False if there is none.
+template <typename Route, typename Study>
+bool begin_next(const Chunk& chunk, const Route& route, Study& study, int& place) {
+  for (; place < static_cast<int>(chunk.patch.size()); ++place) {
+    if ((chunk.field.count[place] == route.points.limit) == Study::is_for_interior) {
+      study.begin(route, place % chunk.patch.width, place / chunk.patch.width);
+      return true;
+    }
+    Study::leave_out(chunk.field, place);
+  }
+  return false;
+}
+
+template <typename Route, typename Study>
+void study_each(const Chunk& chunk, const Route& route, const Texture& texture, Study study) {
+  unsigned legs = 0;
+  for (int place = 0; begin_next(chunk, route, study, place); ++place) {
+    while (study.advance(route, texture)) {
+      if (++legs % (1 << 14) == 0) chunk.progress.throw_if_cancelled();
+    }
+    study.write(route, texture, chunk.field, place);
+  }
+}
+
+template <typename F, typename Kind>
+class TextureLanes {
+  using Study = TextureStudy<DirectRoute<F>, Kind>;
+
+ public:
+  TextureLanes(const Chunk& chunk, const DirectRoute<F>& route, const Texture& texture)
+      : chunk_(chunk), route_(route), texture_(texture) {}
+
+  void run() {
+    int busy = 0;
+    for (int i = 0; i < width; ++i) busy += fill(i) ? 1 : 0;
+    while (busy > 0) {
+      chunk_.progress.throw_if_cancelled();
+      step();
+      for (int i = 0; i < width; ++i) {
+        if (place_[i] < 0 ||
+            (within(Complex<double>{re_[i], im_[i]}, route_.points.squared_radius) && left_[i] > 0))
+          continue;
+        const Study study{
+            {{re_[i], im_[i]}}, {}, total_[i], route_.points.limit - static_cast<std::uint64_t>(left_[i])};
+        study.write(route_, texture_, chunk_.field, place_[i]);
+        busy -= fill(i) ? 0 : 1;
+      }
+    }
+  }
+
+ private:
+  static constexpr int width = 32;
+  static constexpr int steps_between_checks = 8;
+
+  bool fill(int i) {
+    Study study{};
+    const bool found = begin_next(chunk_, route_, study, next_);
+    place_[i] = found ? next_++ : -1;
+    re_[i] = study.at.z.re;
+    im_[i] = study.at.z.im;
+    c_re_[i] = study.c.re;
+    c_im_[i] = study.c.im;
+    total_[i] = study.total;
+    left_[i] = found ? static_cast<double>(route_.points.limit - study.steps) : 0;
+    return found;
+  }
+
+  // Study::advance(), with finished lanes frozen.
+  void step() {
+    const Texture texture = texture_;
+    const double squared_radius = route_.points.squared_radius;
+    for (int n = 0; n < steps_between_checks; ++n) {
+      for (int i = 0; i < width; ++i) {
+        const Complex<double> z{re_[i], im_[i]};
+        const bool goes_on =
+            static_cast<bool>(static_cast<int>(within(z, squared_radius)) & static_cast<int>(left_[i] > 0));
+        const double total = Kind::after_step(total_[i], Kind::mark(texture, in_floats(z)));
+        const Complex<double> next = F::step(z, Complex<double>{c_re_[i], c_im_[i]});
+        re_[i] = blend(goes_on, next.re, z.re);
+        im_[i] = blend(goes_on, next.im, z.im);
+        total_[i] = blend(goes_on, total, total_[i]);
+        left_[i] -= blend(goes_on, 1.0, 0.0);
+      }
+    }
+  }
+
+  const Chunk& chunk_;
+  const DirectRoute<F>& route_;
+  Texture texture_;
+  int next_ = 0;
+  std::array<double, width> re_{}, im_{}, c_re_{}, c_im_{}, total_{}, left_{};
+  std::array<int, width> place_{};
+};
+
+template <typename F, typename Kind>
+void study_each(const Chunk& chunk, const DirectRoute<F>& route, const Texture& texture,
+                TextureStudy<DirectRoute<F>, Kind> study) {
+  if (chunk.method.kernel != Kernel::scalar) return TextureLanes<F, Kind>(chunk, route, texture).run();
+  study_each<DirectRoute<F>, decltype(study)>(chunk, route, texture, study);
+}
+
+template <typename Route>
+void study_along(const Chunk& chunk, const Route& route, const Texture& texture) {
+  for_each_study<Route>(chunk.field.channels(), texture,
+                        [&](auto study) { study_each(chunk, route, texture, study); });
+}
+
+void studies(const Chunk& chunk, const Texture& texture, const Milestone* milestones) {
+  with_formula(chunk.grid.formula, [&]<typename F>(F /*formula*/) {
+    if (!is_perturbed(chunk.method.precision))
+      return study_along(chunk, DirectRoute<F>(chunk.grid, chunk.patch), texture);
+    with_deep_type(chunk.method.precision, [&]<typename N>(N /*zero*/) {
+      const TableSpans<N> tables = chunk.grid.tables->template on_host<N>(chunk.progress);
+      study_along(chunk, PerturbedRoute<N, F>(chunk.grid, chunk.patch, tables, milestones), texture);
+    });
+  });
+}
+
+}  // namespace warpbrot::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpbrot::cpu {
+
+HWY_EXPORT(studies);
+
+void study_orbits(const Chunk& chunk, const Texture& texture, const Milestone* milestones) {
+  HWY_DYNAMIC_DISPATCH(studies)(chunk, texture, milestones);
+}
+
+}  // namespace warpbrot::cpu
+#endif

@@ -1,0 +1,108 @@
+// Two ways to walk an orbit a leg at a time, for the studies that look at more than its end: directly in
+// doubles, or along the reference.
+#pragma once
+
+#include "fractal/perturbation.h"
+
+namespace warpbrot {
+
+// What the reference has passed before an index at which a skip may start or end.
+struct Milestone {
+  double texture;  // the total of its marks
+  int nearest;     // the index at which it was nearest to 0
+};
+
+WARPBROT_SHARED int milestone_at(int m) {
+  return divide_up(m - 1, block_steps);
+}
+
+// A step, or a skip.
+template <typename N>
+struct Leg {
+  int steps;
+  RoughOf<N> slope;  // of the z after it, by the z before
+  // For a skip; else null.
+  const Milestone* before;
+  const Milestone* after;
+  int from = 0;  // the index at which it starts
+};
+
+template <typename F>
+class DirectRoute {
+ public:
+  using Number = Complex<double>;
+  struct Walker {
+    Number z;
+  };
+
+  DirectRoute(const Grid& grid, const Patch& patch) : points(grid, patch) {}
+
+  PatchGrid<double> points;
+
+  [[nodiscard]] WARPBROT_SHARED Number point(int column, int row) const { return points.point(column, row); }
+  [[nodiscard]] WARPBROT_SHARED static Walker start(Number z) { return {z}; }
+  [[nodiscard]] WARPBROT_SHARED bool has_escaped(const Walker& at) const {
+    return !within(at.z, points.squared_radius);
+  }
+  // It never skips, so nobody asks.
+  [[nodiscard]] WARPBROT_SHARED static Number reference(int /*m*/) { return {}; }
+
+  WARPBROT_SHARED static Leg<Number> advance(Walker& at, Number c, std::uint64_t /*most_steps*/) {
+    const Number slope = F::derivative(at.z);
+    at.z = F::step(at.z, c);
+    return {1, slope, nullptr, nullptr};
+  }
+};
+
+template <typename N, typename F>
+class PerturbedRoute {
+  using Maths = Perturbation<N, F, Untracked>;
+
+ public:
+  using Number = N;
+  struct Walker {
+    N z;
+    N dz;
+    int m;
+  };
+
+  PerturbedRoute(const Grid& grid, const Patch& patch, const TableSpans<N>& tables,
+                 const Milestone* milestones)
+      : points(grid, patch), maths_(grid, patch, tables, false), milestones_(milestones) {}
+
+  PatchGrid<PartOf<N>> points;
+
+  [[nodiscard]] WARPBROT_SHARED N point(int column, int row) const { return maths_.point(column, row); }
+  [[nodiscard]] WARPBROT_SHARED static Walker start(N z) { return {normalised(z), normalised(z), 0}; }
+  [[nodiscard]] WARPBROT_SHARED bool has_escaped(const Walker& at) const {
+    return !within(unscaled(at.z), points.squared_radius);
+  }
+  [[nodiscard]] WARPBROT_SHARED N reference(int m) const { return maths_.reference(m); }
+
+  WARPBROT_SHARED Leg<N> advance(Walker& at, N dc, std::uint64_t most_steps) const {
+    const int from = at.m;
+    const auto left = static_cast<std::uint64_t>(maths_.length() - from);
+    const int last_m = from + static_cast<int>(most_steps < left ? most_steps : left);
+    const int level =
+        Maths::has_blas(from) ? maths_.best_linear_level(from, size_key(at.dz), size_key(dc), last_m) : -1;
+    Leg<N> leg{1, F::derivative(rough(at.z)), nullptr, nullptr};
+    if (level < 0) {
+      at.dz = maths_.stepped({at.dz, {}}, dc, maths_.reference(from), at.z).dz;
+    } else {
+      const Bla<N>& bla = maths_.blas_at(from).bla[level];
+      const int to = maths_.end_of_bla(from, level);
+      at.dz = maths_.skipped({at.dz, {}}, dc, bla).dz;
+      leg = {to - from, rough(bla.a), milestones_ + milestone_at(from), milestones_ + milestone_at(to), from};
+    }
+    at.m += leg.steps;
+    at.z = maths_.reference(at.m) + at.dz;
+    if (at.m == maths_.length() || Maths::has_cancelled(size_key(at.z), size_key(at.dz))) at = start(at.z);
+    return leg;
+  }
+
+ private:
+  Maths maths_;
+  const Milestone* milestones_;
+};
+
+}  // namespace warpbrot

@@ -1,0 +1,36 @@
+// Fits the colour settings that the user has left unset to a census of the view.
+//
+// The results are ordinary settings, and are stored as such. They are derived again only when a colour
+// setting changes, so a stored picture keeps its colours whatever becomes of these rules.
+#pragma once
+
+#include <span>
+
+#include "model/style.h"
+
+namespace warpbrot {
+
+// Sets every setting that can be fitted to follow a census that is still to be taken.
+void leave_to_fit(Style& style);
+// Keeps the values that they have now.
+void stop_fitting(Style& style);
+// Whether a setting of this name can be fitted.
+bool can_be_fitted(std::string_view name);
+
+bool needs_census(const Style& style);
+
+// Without a census, the fitted settings stay as they are.
+void refit(Style& style);
+Style fitted_to(Style style, Census census);
+
+// One mapping for several views, as of a video. It is the last one's fit where that has its counts, and suits
+// each of the others at theirs. Nothing in the result is left to fit.
+Style fitted_to_all(const Style& style, std::span<const Census> censuses);
+
+// Whether a style that was fitted to another view would show this one much worse than its own fit.
+bool fits_badly(const Style& style, const Census& census);
+
+// The offset at which the view's median point keeps its colour under another density.
+double offset_keeping_colour(const Style& style, const Census& census, double density);
+
+}  // namespace warpbrot

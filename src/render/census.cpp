@@ -1,0 +1,93 @@
+#include "render/census.h"
+
+#include <algorithm>
+
+#include "fractal/shade.h"
+#include "model/fit.h"
+#include "render/pipeline.h"
+#include "render/precision_choice.h"
+
+namespace warpbrot {
+namespace {
+
+constexpr int census_side = 24;
+
+double rounded_to_bits(double value, int bits) {
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  return std::ldexp(std::round(std::ldexp(fraction, bits)), exponent - bits);
+}
+
+std::vector<double> quantiles_of(const std::vector<Sample>& samples, ColouringMethod method, int height) {
+  constexpr std::size_t fewest = 4;
+  if (samples.size() < fewest) return {};
+  std::vector<double> values(samples.size());
+  std::ranges::transform(samples, values.begin(),
+                         [&](const Sample& sample) { return coloured_value(method, sample, height); });
+  std::ranges::sort(values);
+  std::vector<double> quantiles(most_knots);
+  for (std::size_t i = 0; i < quantiles.size(); ++i) {
+    const double value = values[(i * (values.size() - 1) + most_knots / 2) / (most_knots - 1)];
+    // Needless digits would be stored in every picture.
+    quantiles[i] = method == ColouringMethod::smooth     ? std::round(value * 1e6) / 1e6
+                   : method == ColouringMethod::distance ? rounded_to_bits(value, 5)
+                                                         : value;
+  }
+  return quantiles;
+}
+
+// At most a few hundredths of a second.
+bool is_quick_to_compute(const deep::Reference& reference, const View& square) {
+  const double limbs = std::max(4.0, -log2_spacing(square) / 64 + 2);
+  return reference.length() * limbs * limbs < 1e7;
+}
+
+}  // namespace
+
+Census census_of(const FieldSpan& field, const View& view, const Shading& shading) {
+  std::vector<Sample> escaped;
+  const int width = std::min(view.width, view.height);
+  for (int row = 0; row < census_side; ++row) {
+    for (int column = 0; column < census_side; ++column) {
+      const int x = (view.width - width) / 2 + (2 * column + 1) * width / (2 * census_side);
+      const int y = (2 * row + 1) * view.height / (2 * census_side);
+      const Sample sample = field.read(y * field.pitch + x);
+      if (sample.count < view.iterations) escaped.push_back(sample);
+    }
+  }
+  Census census{quantiles_of(escaped, ColouringMethod::smooth, view.height),
+                quantiles_of(escaped, ColouringMethod::distance, view.height),
+                {}};
+  if (shading.texture().kind != TextureKind::none)
+    census.textures = quantiles_of(escaped, shading.method, view.height);
+  return census;
+}
+
+Census take_census(const Recipe& recipe, const Plan& plan, Progress& progress) {
+  View square = recipe.view;
+  square.width = square.height = static_cast<int>(nominal_height);
+  Precision precision = choose_precision(square, recipe.precision).precision;
+  const auto& reference = plan.grid_maker.reference();
+  const bool borrows = is_perturbed(precision) && reference && !is_quick_to_compute(*reference, square);
+  if (borrows) precision = plan.grid_maker.precision();
+  square.width = square.height = census_side;
+  const GridMaker grid_maker(square, precision, progress,
+                             borrows ? plan.grid_maker : plan.grid_maker.afresh());
+
+  const Shading& shading = recipe.style.shading;
+  Field field(census_side, census_side, Channels::tracked() | shading.channels().among(Channel::texture));
+  progress.begin(whole(square).size());
+  plan.engine->run({{precision, default_kernel(plan.engine->backend())},
+                    whole(square),
+                    {{grid_maker.grid(square), field.span()}},
+                    std::nullopt,
+                    shading.texture()},
+                   progress);
+  return census_of(field.span(), square, shading);
+}
+
+void fit_colours(Recipe& recipe, const Plan& plan, Progress& progress) {
+  if (needs_census(recipe.style)) recipe.style = fitted_to(recipe.style, take_census(recipe, plan, progress));
+}
+
+}  // namespace warpbrot
