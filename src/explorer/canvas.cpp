@@ -33,7 +33,9 @@ void shift(std::vector<T>& values, int width, int right, int down, T blank, int 
 
 void shift(Field& field, int right, int down) {
   shift(field.count, field.width, right, down, std::uint64_t{0});
-  for (std::vector<float>& values : field.values) shift(values, field.width, right, down, 0.0F);
+  for (std::vector<float>& values : field.values) {
+    if (!values.empty()) shift(values, field.width, right, down, 0.0F);
+  }
 }
 
 void make_room(Field& field, const View& view, Channels channels) {

@@ -76,6 +76,7 @@ TEST_P(LibraryOn, AppliesEverySettingAsThePipelineDoes) {
                                        {"escape-radius", "100"},
                                        {"rotate", "25"},
                                        {"flip", "true"},
+                                       {"fit", "false"},
                                        {"palette", "ember"},
                                        {"samples", "4"},
                                        {"density", "2"},

@@ -80,7 +80,7 @@ TEST_F(Render, WritesThePixelsAndCountsOfTheViewThatItWasGiven) {
   recipe.view.rotation = -40;
   recipe.view.flip = true;
   recipe.view.escape_radius = 2;
-  render_ok(describe(recipe.view) + " --samples 2 -o out.png --counts out.npy");
+  render_ok(describe(recipe.view) + " --samples 2 --no-fit -o out.png --counts out.npy");
   const Field expected = reference_field(recipe.view, whole(recipe.view), Precision::f64);
   EXPECT_THAT(read_npy(folder / "out.npy"), testing::FieldsAre("<u4", 33, 7, expected.count));
   Progress progress;

@@ -147,7 +147,7 @@ TEST_P(Colourings, FindThePeriodsOfADeepMinibrotAndItsBulbs) {
 
 TEST_P(Colourings, SixteenBitsAndDitherKeepTheMeanLevel) {
   Recipe recipe{scene_view("home", 64, 64),
-                {.shading = {.density = 1e-9, .offset = 0.3, .edges = 0, .light = 0}},
+                {.shading = {.density = 1e-9, .offset = 1229.0 / palette_entries, .edges = 0, .light = 0}},
                 1,
                 {}};
   recipe.view.re = Decimal("9");

@@ -164,7 +164,7 @@ TEST_F(Production, StoredWorkOfVersion1IsResumed) {
   fs::copy(source_path("tests/fixtures/work-v1"), folder.path(), fs::copy_options::recursive);
   const std::string small = "render --size 24x2 --backend cpu ";
   EXPECT_THAT(run_ok(small + "-o poster.png --counts poster.npy").err, HasSubstr("found 1 strips"));
-  run_ok(small + "-o one.png --counts one.npy");
+  run_ok(small + "--no-fit -o one.png --counts one.npy");  // the colours that it began with
   expect_same_pixels("one.png", "poster.png");
   EXPECT_EQ(read_file(folder / "one.npy"), read_file(folder / "poster.npy"));
   EXPECT_EQ(json_of("animate --size 8x8 --frames 2 -o frames/")["frames_made"], 1);
@@ -394,8 +394,8 @@ TEST_F(Production, ShardedFramesEqualOneRunAndTheLastExactFrameIsThePlace) {
                 67, 2);
   }
   expect_same_frames("one", "parts");
-  run_ok(short_zoom + "--frames 3 --exact -o exact/");
-  run_ok("render kf-1e14 --size 64x36 --samples 4 -o last.png");
+  run_ok(short_zoom + "--frames 3 --exact --no-fit -o exact/");
+  run_ok("render kf-1e14 --size 64x36 --samples 4 --no-fit -o last.png");
   expect_same_pixels("last.png", "exact/frame-000002.png");
 }
 

@@ -154,8 +154,7 @@ TEST_F(Png, NamesWhatIsWrongWithTheFile) {
 }
 
 TEST_F(Png, NamesWhatIsWrongWithTheRecipe) {
-  EXPECT_THAT(refusal_after_edit("\"format\":" + std::to_string(recipe_format), "\"format\":999"),
-              HasSubstr("newer Warpbrot"));
+  EXPECT_THAT(refusal_after_edit("\"format\":1", "\"format\":999"), HasSubstr("newer Warpbrot"));
   EXPECT_THAT(refusal_after_edit("}", ""), HasSubstr("not valid JSON"));
   EXPECT_THAT(refusal_after_edit("\"zoom\"", "\"zoon\""), HasSubstr("no 'zoom'"));
   EXPECT_THAT(refusal_after_edit("true", "\"yes\""), HasSubstr("'flip'"));

@@ -99,7 +99,7 @@ TEST(Locations, OfOnePictureAgreeAndHaveOneNoteOnColour) {
     EXPECT_EQ(place.recipe.view.zoom.to_double(), 20) << name;
     place.recipe.view.zoom = expected.zoom;
     EXPECT_TRUE(place.recipe.view == expected) << name << recipe_to_text(place.recipe);
-    EXPECT_TRUE(place.recipe.style == Style()) << name;
+    EXPECT_TRUE(place.recipe.style == load_place("home").recipe.style) << name;
     EXPECT_THAT(place.notes, ElementsAre(HasSubstr("colour settings"))) << name;
   }
 }
@@ -295,7 +295,8 @@ TEST(SavedLocations, GiveBackTheExactView) {
                1e9};
   for (const Recipe& recipe : {Recipe(), deep}) {
     for (const std::string& text : {kfr_text(recipe), f3_toml_text(recipe)}) {
-      const Place place = place_in(text);
+      Place place = place_in(text);
+      place.recipe.style.fitted.clear();
       EXPECT_TRUE(recipe_to_text(place.recipe) == recipe_to_text(recipe)) << in_quotes(text);
       EXPECT_THAT(place.notes, IsEmpty());
     }
