@@ -62,7 +62,9 @@ Exit ProgramBuilder::link(const std::string& output, const std::vector<std::stri
 }
 
 void ProgramBuilder::link_for_simulator() const {
-  const Exit exit = link(folder_.simulated_program(), {"-cudart=none", folder_.stand_in()});
+  // nvcc adds these three along with its own runtime. Before glibc 2.34 they are not part of libc.
+  const Exit exit =
+      link(folder_.simulated_program(), {"-cudart=none", folder_.stand_in(), "-ldl", "-lpthread", "-lrt"});
   if (!exit.ok()) throw InputError(link_error(exit, "the simulator lacks"));
 }
 
