@@ -22,7 +22,7 @@ warpbrot_kernel_batch(lessons
   branches/classic_parity.cu branches/divergent.cu branches/many_paths.cu branches/partitioned.cu
   branches/regrouped.cu branches/select.cu)
 warpbrot_kernel_batch(ladder escape/branchless.cu escape/divergent.cu escape/refill.cu escape/tiled.cu escape/unrolled.cu)
-warpbrot_kernel_batch(renderer colour/colour.cu colour/resample.cu escape/fast.cu measuring/measuring.cu
-  reference/digits.cu)
+warpbrot_kernel_batch(renderer colour/adaptive.cu colour/colour.cu colour/resample.cu escape/fast.cu
+  measuring/measuring.cu reference/digits.cu)
 warpbrot_kernel_batch(studies colour/studies.cu)
 warpbrot_kernel_batch(perturb perturb/divergent.cu perturb/fast.cu perturb/lockstep.cu perturb/order.cu)

@@ -12,8 +12,8 @@ warpbrot_layer(fractal
   USES warpbrot_numbers)
 
 warpbrot_layer(model
-  SOURCES colour_settings.cpp engine.cpp engine_options.cpp fit.cpp geometry.cpp milestones.cpp palette.cpp scenes.cpp
-          settings.cpp view.cpp
+  SOURCES colour_settings.cpp engine.cpp engine_options.cpp fit.cpp geometry.cpp milestones.cpp palette.cpp
+          sampling_rounds.cpp scenes.cpp settings.cpp view.cpp
   USES warpbrot_fractal)
 
 warpbrot_layer(colour
@@ -37,7 +37,7 @@ warpbrot_layer(deep
 set_source_files_properties(deep/transform_stepper.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 warpbrot_layer(cpu
-  SOURCES array_add.cpp branches.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
+  SOURCES adaptive.cpp array_add.cpp branches.cpp chunk.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
           studies.cpp
   USES warpbrot_model warpbrot_highway)
 set_target_properties(warpbrot_cpu PROPERTIES UNITY_BUILD OFF)  # Highway makes each file include itself
@@ -49,7 +49,7 @@ endif()
 
 warpbrot_layer(gpu
   SOURCES schedule.cpp
-  CUDA_SOURCES array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp digit_stepper.cpp driver.cpp
+  CUDA_SOURCES adaptive_passes.cpp array_add.cpp check.cpp counters.cpp deep_passes.cpp device.cpp digit_stepper.cpp driver.cpp
                gpu_engine.cpp pass_runner.cpp program_watch.cpp runtime_compiler.cpp shared_library.cpp study_passes.cpp
   USES warpbrot_model)
 if(WARPBROT_HAS_CUDA)

@@ -10,6 +10,7 @@ add_executable(warpbrot_tests
   cli/profile_command_test.cpp
   cli/program_command_test.cpp
   cli/render_command_test.cpp
+  colour/adaptive_test.cpp
   colour/colour_test.cpp
   colour/fit_test.cpp
   colour/methods_test.cpp

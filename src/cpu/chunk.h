@@ -33,6 +33,10 @@ struct Chunk {
   Progress& progress;
 };
 
+// Runs the method's kernel, and then the studies that the field's channels need.
+void fill_chunk(const Chunk& chunk, const SimdScratch& scratch, const Texture& texture,
+                const Milestone* milestones);
+
 void iterate_scalar(const Chunk& chunk);
 void iterate_simd(const Chunk& chunk, const SimdScratch& scratch);
 void iterate_pairs(const Chunk& chunk);

@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.h"
 #include "base/tiling.h"
+#include "cpu/adaptive.h"
 #include "cpu/processor.h"
 #include "cpu/shading.h"
 
@@ -36,22 +37,23 @@ void resample(const Resampling& shared_source, const Patch& shared_patch, const 
   }
 }
 
-void iterate(const Chunk& chunk, const SimdScratch& scratch) {
-  if (is_perturbed(chunk.method.precision)) return iterate_deep(chunk, scratch);
-  if (chunk.method.kernel == Kernel::scalar) return iterate_scalar(chunk);
-  chunk.method.precision == Precision::f32x2 ? iterate_pairs(chunk) : iterate_simd(chunk, scratch);
-}
-
 }  // namespace
 
 struct CpuEngine::Workspace {
   Field field{chunk_samples, 1, Channels::all()};
   LightSum light;
   SimdScratch scratch;
+  std::unique_ptr<AdaptiveChunk> adaptive;
   StageTimes times;
   const Milestone* milestones = nullptr;
 
   void run(const Job& job, Channels channels, const Tile& tile, Progress& progress) {
+    if (job.adaptive_samples > 0) {
+      if (!adaptive) adaptive = std::make_unique<AdaptiveChunk>();
+      times += adaptive->draw(job, tile, {field.span().limited_to(channels), scratch, light, milestones},
+                              progress);
+      return;
+    }
     Stopwatch clock;
     for (const Layer& layer : job.layers) {
       const FieldSpan samples = fill(job, layer, channels, tile, progress);
@@ -71,13 +73,10 @@ struct CpuEngine::Workspace {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
     FieldSpan samples = field.span().limited_to(channels);
     samples.pitch = tile.width;
-    if (const auto* grid = std::get_if<Grid>(&layer.source)) {
-      iterate({job.method, *grid, patch, samples.limited_to(Channels::tracked()), progress}, scratch);
-      if (!Channels::tracked().has(channels))
-        study_orbits({job.method, *grid, patch, samples, progress}, job.texture, milestones);
-    } else {
+    if (const auto* grid = std::get_if<Grid>(&layer.source))
+      fill_chunk({job.method, *grid, patch, samples, progress}, scratch, job.texture, milestones);
+    else
       resample(std::get<Resampling>(layer.source), patch, samples);
-    }
     return samples;
   }
 

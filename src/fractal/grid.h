@@ -51,6 +51,14 @@ struct Patch {
   bool operator==(const Patch&) const = default;
 };
 
+// A sample anywhere in a picture: a pixel, counted from the grid's origin, and a move from its centre.
+struct alignas(16) Spot {
+  float u;
+  float v;
+  float right;
+  float down;
+};
+
 struct DeepTables;
 
 // A perturbed sample never escapes if origin + scale c is this far within the main cardioid or the period-2
@@ -81,6 +89,10 @@ struct Grid {
   std::shared_ptr<const DeepTables> tables = nullptr;
   int finer_octaves = 0;  // by which skips must be more exact than the tables ask
   InteriorTest interior = {};
+  // If set, a patch is of this array, in the memory of whoever iterates, and not of the picture. So any
+  // kernel can iterate scattered samples.
+  const Spot* spots = nullptr;
+  int spots_pitch = 0;
 };
 
 // A patch of a grid in the number type T: all that a kernel needs to know about the view.
@@ -96,7 +108,9 @@ struct PatchGrid {
   std::uint64_t limit;
   Patch patch;  // relative to the grid's origin
   float log2_log2_squared_radius;
-  float upward;  // the sign that turns an imaginary part into "up the screen"
+  float upward;       // the sign that turns an imaginary part into "up the screen"
+  const Spot* spots;  // from the patch's first
+  int spots_pitch;
 
   PatchGrid(const Grid& grid, const Patch& part)
       : re(narrowed(grid.re)),
@@ -107,15 +121,31 @@ struct PatchGrid {
         limit(grid.limit),
         patch{part.x - grid.origin_x, part.y - grid.origin_y, part.width, part.height, part.stride},
         log2_log2_squared_radius(portable_log2(portable_log2(static_cast<float>(squared_radius)))),
-        upward(grid.mirrored ? -1.0F : 1.0F) {}
+        upward(grid.mirrored ? -1.0F : 1.0F),
+        spots(grid.spots != nullptr ? grid.spots + std::ptrdiff_t{part.y} * grid.spots_pitch + part.x
+                                    : nullptr),
+        spots_pitch(grid.spots_pitch) {}
 
   [[nodiscard]] WARPBROT_SHARED Complex<T> point(int column, int row) const {
+    if (spots != nullptr) {
+      const Spot spot = spots[row * spots_pitch + column];
+      const T u = widened(spot.u) + widened(spot.right);
+      const T v = widened(spot.v) + widened(spot.down);
+      return {re.at(u, v), im.at(u, v)};
+    }
     const auto u = static_cast<T>(patch.x + column * patch.stride);
     const auto v = static_cast<T>(patch.y + row * patch.stride);
     return {re.at(u, v), im.at(u, v)};
   }
 
  private:
+  WARPBROT_SHARED static T widened(float value) {
+    if constexpr (std::is_same_v<T, FloatPair>) {
+      return {value, 0};
+    } else {
+      return value;
+    }
+  }
   static Plane<T> narrowed(const Plane<double>& plane) {
     return {static_cast<T>(plane.origin), static_cast<T>(plane.column), static_cast<T>(plane.row)};
   }

@@ -127,12 +127,17 @@ WARPBROT_SHARED LinearRgb lit(const Shader& shader, const Sample& sample, Linear
   return {parts[0], parts[1], parts[2]};
 }
 
-// All the stages.
-WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample, bool blends = false) {
+// The stages before the density.
+WARPBROT_SHARED double cycles_of(const Shader& shader, const Sample& sample) {
   const double x = transferred(shader.transfer, coloured_value(shader.shading.method, sample, shader.height));
   double cycles = along_first_piece(shader.curve, x);
   for (int i = 0; i < shader.curve.hinge_count; ++i) cycles = bent(shader.curve.hinges[i], x, cycles);
-  const double position = palette_position(shader, sample, cycles);
+  return cycles;
+}
+
+// All the stages.
+WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample, bool blends = false) {
+  const double position = palette_position(shader, sample, cycles_of(shader, sample));
   return lit(shader, sample,
              blends ? palette_light<true>(shader.palette, position)
                     : palette_light<false>(shader.palette, position));

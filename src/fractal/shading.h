@@ -92,6 +92,7 @@ struct Shader {
   BentLine curve;
 
   Transfer transfer = shading.transfer_in_use();
+  bool is_textured = shading.texture().kind != TextureKind::none;
   float edge_width = static_cast<float>(shading.edges * 0.2);  // in pixels
   float edge_opacity = static_cast<float>(shading.edge_opacity);
   float softness = shading.highlights == Highlights::soft ? 1.0F : 0.0F;

@@ -1,5 +1,6 @@
 // The GPU back end: iterates and colours tile by tile, and downloads only what was asked for.
 #include "base/tiling.h"
+#include "gpu/adaptive_passes.h"
 #include "gpu/device_field.h"
 #include "gpu/pass_runner.h"
 #include "kernels/colour/colour.h"
@@ -49,9 +50,14 @@ class GpuEngine final : public Engine {
     }
 
     started_.record(stream_);
-    fill(job, job.layers[layer], tile, field, progress);
+    if (job.adaptive_samples > 0) {
+      adaptive_.draw(job, shader_of(job), rgb_of(job, patch), progress);
+      progress.advance(patch.size());
+    } else {
+      fill(job, job.layers[layer], tile, field, progress);
+    }
     iterated_.record(stream_);
-    if (job.colouring) colour(job, field, patch, layer);
+    if (job.colouring && job.adaptive_samples == 0) colour(job, field, patch, layer);
     coloured_.record(stream_);
 
     const FieldSpan keep = job.layers[layer].keep.from(tile.column, tile.row);
@@ -70,12 +76,8 @@ class GpuEngine final : public Engine {
   void fill(const Job& job, const Layer& layer, const Tile& tile, const FieldSpan& field,
             Progress& progress) {
     const Patch patch = job.patch.part(tile.column, tile.row, tile.width, tile.height);
-    if (const auto* grid = std::get_if<Grid>(&layer.source)) {
-      runner_.iterate(job.method, *grid, patch, field.limited_to(Channels::tracked()), progress);
-      if (!Channels::tracked().has(field.channels()))
-        runner_.study(job.method.precision, *grid, patch, field, job.texture, progress);
-      return;
-    }
+    if (const auto* grid = std::get_if<Grid>(&layer.source))
+      return runner_.fill(job, *grid, patch, field, progress);
     progress.throw_if_cancelled();
     if (const auto* keyframes = std::get_if<Resampling>(&layer.source))
       return check(kernels::launch_resample(*keyframes, patch, field, stream_.get()), "resampling");
@@ -85,11 +87,19 @@ class GpuEngine final : public Engine {
     });
   }
 
-  void colour(const Job& job, const FieldSpan& field, const Patch& patch, std::size_t layer) {
+  [[nodiscard]] Shader shader_of(const Job& job) const {
     Shader shader = job.colouring->shader;
     shader.palette = palette_.data();
-    check(kernels::launch_colour({shader, field, patch, job.colouring->target.depth, static_cast<int>(layer),
-                                  static_cast<int>(job.layers.size()), sum_.data(), rgb_.data()},
+    return shader;
+  }
+
+  [[nodiscard]] kernels::PackedRgb rgb_of(const Job& job, const Patch& patch) const {
+    return {rgb_.data(), patch, job.colouring->target.depth, job.colouring->shader.shading.dither};
+  }
+
+  void colour(const Job& job, const FieldSpan& field, const Patch& patch, std::size_t layer) {
+    check(kernels::launch_colour({shader_of(job), field, static_cast<int>(layer),
+                                  static_cast<int>(job.layers.size()), sum_.data(), rgb_of(job, patch)},
                                  stream_.get()),
           "colouring");
   }
@@ -98,6 +108,7 @@ class GpuEngine final : public Engine {
   Stream stream_;
   PassRunner runner_;
   DeviceField field_;
+  AdaptivePasses adaptive_{runner_, field_, stream_};
   DeviceBuffer<float> palette_{std::size_t{3} * palette_entries};
   DeviceBuffer<LinearRgb> sum_;
   DeviceBuffer<std::uint8_t> rgb_;

@@ -36,6 +36,14 @@ class PassRunner {
   void study(Precision precision, const Grid& grid, const Patch& patch, const FieldSpan& field,
              const Texture& texture, const Progress& progress, const PassOptions& options = {});
 
+  // Both of the above, as the field's channels need.
+  void fill(const Job& job, const Grid& grid, const Patch& patch, const FieldSpan& field,
+            Progress& progress) {
+    iterate(job.method, grid, patch, field.limited_to(Channels::tracked()), progress);
+    if (!Channels::tracked().has(field.channels()))
+      study(job.method.precision, grid, patch, field, job.texture, progress);
+  }
+
   // The largest block whose registers fit, in `divergent` and in its instrumented build.
   int most_divergent_threads(Precision precision, const Grid& grid, const FieldSpan& field,
                              const Progress& progress);

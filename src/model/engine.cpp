@@ -8,6 +8,7 @@ namespace warpbrot {
 
 Channels Job::channels() const {
   Channels wanted = colouring ? colouring->shader.shading.channels() : Channels();
+  if (adaptive_samples > 0) wanted = wanted | Channels::tracked();
   for (const Layer& layer : layers) wanted = wanted | layer.keep.channels();
   for (const Layer& layer : layers) {
     const auto* stored = std::get_if<FieldSpan>(&layer.source);

@@ -63,6 +63,9 @@ struct Job {
   std::vector<Layer> layers;
   std::optional<Colouring> colouring;
   Texture texture = colouring ? colouring->shader.shading.texture() : Texture();  // for that channel
+  // If not 0, the one layer is the grid of pixel centres, and is antialiased as by sampling_rounds() of this.
+  // It keeps no field, and `progress` counts pixels.
+  int adaptive_samples = 0;
 
   // What a tile's field must hold in order to give all that was asked for. Throws InputError if a stored
   // layer lacks some of that.

@@ -14,6 +14,7 @@ struct Recipe {
   Style style;
   int samples = 1;
   std::optional<Precision> precision;  // empty means auto
+  bool adaptive = false;  // pixels take as many samples as they need to look like `samples` uniform ones
 
   bool operator==(const Recipe&) const = default;
 };

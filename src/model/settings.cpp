@@ -114,6 +114,11 @@ SettingTable make_table() {
        .help = "samples in each pixel, for antialiasing",
        .written = always_stored,
        .control = Control{.choices = {"1", "2", "4", "9", "16"}}},
+      {.name = "adaptive",
+       .group = colour,
+       .type = on_or_off(&Recipe::adaptive),
+       .help = "take samples only where they change the pixel, for the look of --samples (then 16)",
+       .help_for_no = "take them evenly, whatever the place says"},
 
       {.name = "backend",
        .group = hardware,

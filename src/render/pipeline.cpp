@@ -8,14 +8,21 @@ Pipeline::Pipeline(const Recipe& recipe, const Method& method, const GridMaker& 
     : view_(recipe.view),
       method_(method),
       colours_(recipe.style),
-      centre_grid_(grid_maker.grid(recipe.view)) {
+      centre_grid_(grid_maker.grid(recipe.view)),
+      adaptive_samples_(!recipe.adaptive     ? 0
+                        : recipe.samples > 1 ? recipe.samples
+                                             : 16) {
+  if (recipe.adaptive) {
+    layers_.push_back({centre_grid_, {}});
+    return;
+  }
   for (const PixelOffset& offset : sample_offsets(recipe.samples)) {
     layers_.push_back({grid_maker.grid(recipe.view, offset), {}});
   }
 }
 
 std::uint64_t Pipeline::samples_per_pixel(bool with_counts) const {
-  return layers_.size() + (with_counts && layers_.size() > 1 ? 1 : 0);
+  return layers_.size() + (with_counts && !has_one_sample() ? 1 : 0);
 }
 
 StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& rgb, const FieldSpan& centres,
@@ -23,10 +30,11 @@ StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& r
   if (rgb.pixels == nullptr)
     return engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
   Job job{method_, patch, layers_, Colouring{colours_.shader(view_), rgb}};
+  job.adaptive_samples = adaptive_samples_;
   // A lone sample lies at the centre; several lie around it.
-  if (layers_.size() == 1) job.layers.front().keep = centres;
+  if (has_one_sample()) job.layers.front().keep = centres;
   StageTimes times = engine.run(job, progress);
-  if (layers_.size() > 1 && centres.count != nullptr) {
+  if (!has_one_sample() && centres.count != nullptr) {
     times += engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
   }
   return times;

@@ -26,10 +26,13 @@ class Pipeline {
                     Progress& progress) const;
 
  private:
+  [[nodiscard]] bool has_one_sample() const { return layers_.size() == 1 && adaptive_samples_ == 0; }
+
   View view_;
   Method method_;
   Colours colours_;
   Grid centre_grid_;
+  int adaptive_samples_;
   std::vector<Layer> layers_;
 };
 

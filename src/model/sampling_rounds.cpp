@@ -1,0 +1,49 @@
+#include "model/sampling_rounds.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace warpbrot {
+namespace {
+
+// In 128ths of a pixel. The first is its centre. The rest were moved by gradient descent until those up to
+// the end of each round best integrate the kernel exp(-r / 0.35) over the pixel.
+constexpr std::array<Complex<int>, 32> first_offsets{
+    {{0, 0},     {-44, -24}, {44, -37}, {-42, 27}, {38, 46},   {42, -1},  {-33, -53}, {-10, 47},
+     {-50, 52},  {-6, -40},  {17, 25},  {27, -56}, {54, 22},   {-55, -2}, {20, -24},  {-26, 4},
+     {-56, -46}, {-9, -21},  {55, -20}, {7, 56},   {56, 53},   {-8, 22},  {21, -6},   {22, 44},
+     {12, -48},  {-25, 27},  {35, 16},  {-58, 18}, {-19, -52}, {-31, 56}, {55, -53},  {-29, -17}}};
+constexpr auto first_ends = std::to_array({1, 3, 5, 8, 12, 16, 22, 32});
+
+// Past those, Martin Roberts's R2 sequence, in 1024ths.
+Complex<float> offset_of(int index) {
+  if (index < static_cast<int>(first_offsets.size()))
+    return {static_cast<float>(first_offsets[index].re) / 128,
+            static_cast<float>(first_offsets[index].im) / 128};
+  const auto part = [&](std::uint32_t step) {
+    return (static_cast<float>(static_cast<std::uint32_t>(index) * step >> 22) - 511.5F) / 1024;
+  };
+  return {part(3242174889U), part(2447445414U)};
+}
+
+}  // namespace
+
+std::vector<SamplingRound> sampling_rounds(int like_samples) {
+  // For a given effort, the error is least if each pixel's samples are in proportion to their deviation.
+  const float deviation_for_a_sample = 31.0F / static_cast<float>(like_samples);
+  std::vector<SamplingRound> rounds;
+  for (int taken = 0; taken < 2 * like_samples;) {
+    const int end =
+        rounds.size() < first_ends.size() ? first_ends[rounds.size()] : taken + most_samples_in_a_round;
+    const float deviation = deviation_for_a_sample * static_cast<float>(end);
+    SamplingRound& round = rounds.emplace_back();
+    round.samples_then = std::min(end, 2 * like_samples);
+    round.samples = round.samples_then - taken;
+    round.tolerance = deviation * deviation;
+    for (int i = 0; i < round.samples; ++i) round.offsets[i] = offset_of(taken++);
+  }
+  rounds.back().tolerance = std::numeric_limits<float>::infinity();
+  return rounds;
+}
+
+}  // namespace warpbrot
