@@ -30,7 +30,7 @@ Complex<float> offset_of(int index) {
 
 std::vector<SamplingRound> sampling_rounds(int like_samples) {
   // For a given effort, the error is least if each pixel's samples are in proportion to their deviation.
-  const float deviation_for_a_sample = 31.0F / static_cast<float>(like_samples);
+  const float deviation_for_a_sample = 35.0F / static_cast<float>(like_samples);
   std::vector<SamplingRound> rounds;
   for (int taken = 0; taken < 2 * like_samples;) {
     const int end =
