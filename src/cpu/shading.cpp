@@ -71,33 +71,50 @@ void apply_curve(const BentLine& curve, int count, const Numbers& x, Numbers& cy
   }
 }
 
-template <bool Blends>
-void add_lit(const Shader& shared_shader, const Run run, const Numbers& cycles, int first, LightSum& sum) {
-  const Shader shader = shared_shader;
-  WARPBROT_NO_OVERLAP
-  for (int at = 0; at < run.size; ++at) {
-    const Sample sample = run[at];
-    const LinearRgb light = lit(
-        shader, sample, palette_light<Blends>(shader.palette, palette_position(shader, sample, cycles[at])));
-    sum.red[first + at] += light.red;
-    sum.green[first + at] += light.green;
-    sum.blue[first + at] += light.blue;
-  }
+WARPBROT_SHARED LinearRgb colour_in(const LightSum& colours, int at) {
+  return {colours.red[at], colours.green[at], colours.blue[at]};
 }
 
-void add(const Shader& shader, const FieldSpan& field, int count, int first, bool first_layer, int depth,
-         LightSum& sum) {
+WARPBROT_SHARED void put_colour(LightSum& colours, int at, LinearRgb colour) {
+  colours.red[at] = colour.red;
+  colours.green[at] = colour.green;
+  colours.blue[at] = colour.blue;
+}
+
+template <bool Blends>
+void look_up(const Shader& shader, const Run run, const Numbers& cycles, LightSum& colours) {
+  WARPBROT_NO_OVERLAP
+  for (int at = 0; at < run.size; ++at)
+    put_colour(colours, at,
+               palette_light<Blends>(shader.palette, palette_position(shader, run[at], cycles[at])));
+}
+
+HWY_FLATTEN void add(const Shader& shared_shader, const FieldSpan& field, int count, int first,
+                     bool first_layer, int depth, LightSum& sum) {
   if (first_layer) {
     for (auto* channel : {&sum.red, &sum.green, &sum.blue}) std::fill_n(channel->data() + first, count, 0.0F);
   }
+  const Shader shader = shared_shader;  // a copy, which no store can alias
   const Run run(field, count);
   Numbers values;
   Numbers cycles;
   find_values(shader, run, values);
   apply_transfer(shader.transfer, count, values);
   apply_curve(shader.curve, count, values, cycles);
-  depth == 8 ? add_lit<false>(shader, run, cycles, first, sum)
-             : add_lit<true>(shader, run, cycles, first, sum);
+  LightSum colours;
+  depth == 8 ? look_up<false>(shader, run, cycles, colours) : look_up<true>(shader, run, cycles, colours);
+  if (shader.shading.slopes > 0) {
+    WARPBROT_NO_OVERLAP
+    for (int at = 0; at < count; ++at)
+      put_colour(colours, at, sloped(shader, run[at], colour_in(colours, at)));
+  }
+  WARPBROT_NO_OVERLAP
+  for (int at = 0; at < count; ++at) {
+    const LinearRgb light = lit(shader, run[at], colour_in(colours, at));
+    sum.red[first + at] += light.red;
+    sum.green[first + at] += light.green;
+    sum.blue[first + at] += light.blue;
+  }
 }
 
 void encode(const LightSum& sum, int layers, const Patch& shared_patch, bool dither, const RgbSpan& target) {

@@ -87,6 +87,26 @@ WARPBROT_SHARED LinearRgb palette_light(const float* palette, double position) {
   return {parts[0], parts[1], parts[2]};
 }
 
+// Kalles Fraktaler's lighting: the count is a height, and a slope mixes the colour with white or black by the
+// arctangent of its steepness. Roots stand in for the sRGB curve, in which it mixes.
+WARPBROT_SHARED LinearRgb sloped(const Shader& shader, const Sample& sample, LinearRgb colour) {
+  const float distance = distance_of(sample) + 1e-6F;
+  const float slope =
+      fused(sample[Channel::distance_x], shader.light_x, sample[Channel::distance_y] * shader.light_y) /
+      distance * shader.slope_scale / distance;
+  const float steepness = clamped(fabsf(slope), 0.0F, 1e6F);
+  const float rising = steepness * (steepness + 0.596227F);
+  const float share = shader.slope_strength * rising / (rising + fused(steepness, 0.596227F, 1.0F));
+  const float white = slope > 0 ? share : 0.0F;
+  std::array<float, 3> parts{colour.red, colour.green, colour.blue};
+  WARPBROT_UNROLLED
+  for (int i = 0; i < 3; ++i) {
+    const float root = fused(sqrtf(parts[i]), 1 - share, white);
+    parts[i] = root * root;
+  }
+  return {parts[0], parts[1], parts[2]};
+}
+
 // The palette's `colour` with the outline and the lamp; or the interior.
 WARPBROT_SHARED LinearRgb lit(const Shader& shader, const Sample& sample, LinearRgb colour) {
   const float distance = distance_of(sample);
@@ -138,9 +158,9 @@ WARPBROT_SHARED double cycles_of(const Shader& shader, const Sample& sample) {
 // All the stages.
 WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample, bool blends = false) {
   const double position = palette_position(shader, sample, cycles_of(shader, sample));
-  return lit(shader, sample,
-             blends ? palette_light<true>(shader.palette, position)
-                    : palette_light<false>(shader.palette, position));
+  const LinearRgb colour =
+      blends ? palette_light<true>(shader.palette, position) : palette_light<false>(shader.palette, position);
+  return lit(shader, sample, shader.shading.slopes > 0 ? sloped(shader, sample, colour) : colour);
 }
 
 }  // namespace warpbrot

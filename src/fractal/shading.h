@@ -39,6 +39,7 @@ struct Shading {
   std::uint32_t interior_colour = 0;  // sRGB, as 0xRRGGBB
   std::uint32_t edge_colour = 0;
   bool dither = false;
+  double slopes = 0;
 
   [[nodiscard]] Texture texture() const {
     if (method == ColouringMethod::stripes) return {.kind = TextureKind::stripes, .stripes = stripes};
@@ -96,7 +97,10 @@ struct Shader {
   float edge_width = static_cast<float>(shading.edges * 0.2);  // in pixels
   float edge_opacity = static_cast<float>(shading.edge_opacity);
   float softness = shading.highlights == Highlights::soft ? 1.0F : 0.0F;
-  float light_strength = static_cast<float>(shading.light);
+  // The light falls on a ridge, or else on the slopes.
+  float light_strength = static_cast<float>(shading.slopes > 0 ? 0 : shading.light);
+  float slope_strength = static_cast<float>(shading.light);
+  float slope_scale = static_cast<float>(shading.slopes * height / nominal_height);
   // The unit vector towards the lamp, y up.
   float light_x = static_cast<float>(std::cos(shading.light_angle * std::numbers::pi / 180));
   float light_y = static_cast<float>(std::sin(shading.light_angle * std::numbers::pi / 180));
