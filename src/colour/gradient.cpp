@@ -37,14 +37,41 @@ Triple perceptual(std::uint32_t rgb) {
 
 // Passes through b and c with no kink, which the eye would see as a band. Its slope is zero at a peak,
 // so it never overshoots (Fritsch and Butland's monotone cubic).
-double blend(double a, double b, double c, double d, double t) {
+// The rises before and after are scaled to the width of this stretch.
+double blend(double rise_before, double b, double c, double rise_after, double t) {
   const auto slope = [](double before, double after) {
     return before * after > 0 ? 2 * before * after / (before + after) : 0;
   };
   const double rise = c - b;
-  const double start = slope(b - a, rise);
-  const double end = slope(rise, d - c);
+  const double start = slope(rise_before, rise);
+  const double end = slope(rise, rise_after);
   return b + t * (start + t * (3 * rise - 2 * start - end + t * (start + end - 2 * rise)));
+}
+
+// Where an entry of the table lies among the keys.
+struct Stretch {
+  std::size_t first;  // the key at its start
+  double t;
+  // Its width over those of its neighbours; 0 beside a hard edge.
+  double by_before = 1;
+  double by_after = 1;
+};
+
+Stretch stretch_of(const Palette& palette, std::size_t entry) {
+  const std::size_t keys = palette.keys.size();
+  const std::vector<double>& positions = palette.positions;
+  if (positions.empty())
+    return {entry * keys / palette_entries,
+            static_cast<double>(entry * keys % palette_entries) / palette_entries};
+  double at = static_cast<double>(entry) / palette_entries;
+  if (at < positions.front()) ++at;
+  const std::size_t first = std::ranges::upper_bound(positions, at) - positions.begin() - 1;
+  const auto width = [&](std::size_t key) {
+    return (key + 1 < keys ? positions[key + 1] : positions.front() + 1) - positions[key];
+  };
+  const auto over = [&](std::size_t key) { return width(key) > 0 ? width(first) / width(key) : 0; };
+  return {first, (at - positions[first]) / width(first), over((first + keys - 1) % keys),
+          over((first + 1) % keys)};
 }
 
 }  // namespace
@@ -59,14 +86,16 @@ std::vector<float> palette_planes(const Palette& palette) {
 
   std::vector<float> planes(std::size_t{3} * palette_entries);
   for (std::size_t entry = 0; entry < palette_entries; ++entry) {
-    const std::size_t first = entry * keys.size() / palette_entries;
-    const double t = static_cast<double>(entry * keys.size() % palette_entries) / palette_entries;
+    const Stretch stretch = stretch_of(palette, entry);
     const auto key = [&](std::size_t step) -> const Triple& {
-      return keys[(first + keys.size() + step - 1) % keys.size()];
+      return keys[(stretch.first + keys.size() + step - 1) % keys.size()];
     };
     Triple cones{};
     for (std::size_t i = 0; i < 3; ++i) {
-      const double root = blend(key(0)[i], key(1)[i], key(2)[i], key(3)[i], t);
+      const double rise = key(2)[i] - key(1)[i];
+      const double before = stretch.by_before > 0 ? (key(1)[i] - key(0)[i]) * stretch.by_before : rise;
+      const double after = stretch.by_after > 0 ? (key(3)[i] - key(2)[i]) * stretch.by_after : rise;
+      const double root = blend(before, key(1)[i], key(2)[i], after, stretch.t);
       cones[i] = root * root * root;
     }
     const Triple rgb = times(cones_to_rgb, cones);

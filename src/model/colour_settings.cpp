@@ -28,15 +28,9 @@ SettingTable stored_palette() {
   const SettingType colours{"",
                             [](Settings& to, const SettingInput& in) {
                               if (in.text.empty()) throw InputError("its palette has no colours");
-                              to.recipe.style.palette.keys = parse_colours(in.text);
+                              to.recipe.style.palette = parse_stops(to.recipe.style.palette.name, in.text);
                             },
-                            [](const Settings& from) {
-                              std::vector<std::string> keys;
-                              keys.reserve(from.recipe.style.palette.keys.size());
-                              for (const auto key : from.recipe.style.palette.keys)
-                                keys.push_back(colour_text(key));
-                              return keys;
-                            }};
+                            [](const Settings& from) { return stop_texts(from.recipe.style.palette); }};
   return {{"palette", Group::colour, name}, {"colours", Group::colour, colours}};
 }
 
@@ -159,8 +153,8 @@ SettingTable rows_of_a_style() {
       {.name = "palette",
        .group = colour,
        .type = palette_type(),
-       .help =
-           names_in(builtin_palettes()) + ", a .map, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,...",
+       .help = names_in(builtin_palettes()) +
+               ", a .map, .ggr, .gpl, .ugr, .kfp or .kfr file, or colours as #rrggbb,#rrggbb,...",
        .written = always_stored,
        .control = Control(),
        .stored_as = stored_palette()},
@@ -252,6 +246,11 @@ SettingTable rows_of_a_style() {
        .help = "where the light comes from, in degrees anticlockwise from the right",
        .written = always_stored,
        .control = Control{.slider = Range{0, 360}}},
+      {.name = "slopes",
+       .group = colour,
+       .type = real(&Shading::slopes, {0, 1e9}),
+       .help = "light the count's slopes, so steep, as Kalles Fraktaler does; 0 lights a ridge along the set",
+       .control = Control{.slider = Range{0, 500}}},
       {.name = "highlights",
        .group = colour,
        .type = one_of(&Shading::highlights, "kind of highlights",

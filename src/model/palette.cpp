@@ -1,11 +1,13 @@
 #include "model/palette.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/text.h"
+#include "numbers/decimal.h"
 
 namespace warpbrot {
 
@@ -37,22 +39,36 @@ std::string colour_text(std::uint32_t rgb) {
   return fmt::format("#{:06x}", rgb);
 }
 
-std::vector<std::uint32_t> parse_colours(std::string_view text) {
-  std::vector<std::uint32_t> colours;
-  for (const std::string_view colour : split(text, ',')) colours.push_back(parse_colour(trimmed(colour)));
-  return colours;
+Palette parse_stops(std::string name, std::string_view text) {
+  Palette palette{std::move(name), {}};
+  for (const std::string_view stop : split(text, ',')) {
+    const std::size_t mark = stop.find('@');
+    palette.keys.push_back(parse_colour(trimmed(stop.substr(0, mark))));
+    if (mark != std::string_view::npos)
+      palette.positions.push_back(parse_real(trimmed(stop.substr(mark + 1)), "a colour's position", 0, 1));
+  }
+  if (!palette.positions.empty() && palette.positions.size() != palette.keys.size())
+    throw InputError("either all of a palette's colours have a position after @, or none");
+  if (!std::ranges::is_sorted(palette.positions))
+    throw InputError("the positions of a palette's colours must not fall");
+  return palette;
+}
+
+std::vector<std::string> stop_texts(const Palette& palette) {
+  std::vector<std::string> stops(palette.keys.size());
+  std::ranges::transform(palette.keys, stops.begin(), colour_text);
+  for (std::size_t i = 0; i < palette.positions.size(); ++i)
+    stops[i] += fmt::format("@{}", palette.positions[i]);
+  return stops;
 }
 
 Palette parse_palette(std::string_view text) {
-  return text.starts_with('#') ? Palette{"custom", parse_colours(text)}
-                               : named(builtin_palettes(), text, "palette");
+  return text.starts_with('#') ? parse_stops("custom", text) : named(builtin_palettes(), text, "palette");
 }
 
 std::string palette_text(const Palette& palette) {
   if (std::count(builtin_palettes().begin(), builtin_palettes().end(), palette) != 0) return palette.name;
-  std::string text;
-  for (const std::uint32_t key : palette.keys) text += (text.empty() ? "" : ",") + colour_text(key);
-  return text;
+  return fmt::format("{}", fmt::join(stop_texts(palette), ","));
 }
 
 }  // namespace warpbrot

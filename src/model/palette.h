@@ -1,4 +1,4 @@
-// A palette is a loop of key colours, evenly spaced.
+// A palette is a loop of key colours.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,9 @@ namespace warpbrot {
 struct Palette {
   std::string name;
   std::vector<std::uint32_t> keys;  // sRGB, as 0xRRGGBB
+  // Of each key, from 0 to 1 and never falling; two at one place make a hard edge. Empty if they are evenly
+  // spaced.
+  std::vector<double> positions = {};
 
   bool operator==(const Palette&) const = default;
 };
@@ -21,8 +24,10 @@ const std::vector<Palette>& builtin_palettes();
 std::uint32_t parse_colour(std::string_view text, std::string_view what = "the palette's colour");
 std::string colour_text(std::uint32_t rgb);
 
-// A list such as "#000000,#ff8800". Throws InputError.
-std::vector<std::uint32_t> parse_colours(std::string_view text);
+// A list such as "#000000,#ff8800", or "#000000@0,#ff8800@0.2" with positions. Throws InputError.
+Palette parse_stops(std::string name, std::string_view text);
+// The items of that list.
+std::vector<std::string> stop_texts(const Palette& palette);
 
 // A built-in palette's name, or such a list. Throws InputError.
 Palette parse_palette(std::string_view text);

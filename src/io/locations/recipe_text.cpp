@@ -38,6 +38,7 @@ std::string recipe_to_text(const Recipe& recipe, const SettingTable& table) {
     for (const Setting& part : setting->stored_parts())
       std::visit([&](const auto& value) { json[part.key()] = value; }, part.type.value(settings));
   }
+  if (!recipe.style.palette.positions.empty()) json["format"] = recipe_format;
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
