@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "io/palettes/palette_file.h"
+#include "io/palettes/style_file.h"
 #include "model/scenes.h"
 
 namespace warpbrot::cli {
@@ -35,6 +36,12 @@ Option place_option(Text& place) {
 Options SettingFlags::options(std::initializer_list<Group> groups) {
   Options options;
   for (const Group group : groups) {
+    if (group == Group::colour) {
+      options.push_back({"--style", &style_, "FILE",
+                         "the colours of a saved style, a picture, a .kfr or a .kfp", heading_of(group)});
+      options.push_back({"--own-colours", &own_colours_, "", "draw a .kfr as Kalles Fraktaler colours it",
+                         heading_of(group)});
+    }
     for (const Setting& setting : settings_table()) {
       if (setting.group != group) continue;
       Given& given = given_[row_of(setting)];
@@ -93,7 +100,19 @@ Place SettingFlags::place(const Text& name) const {
       load_place(name.value_or("home"), size ? std::optional(parse_size(*size, "--size")) : std::nullopt);
   Settings settings{std::move(loaded.recipe)};
   for (const Setting& setting : settings_table()) {
-    if (setting.type.is_in_recipe) apply(setting, settings);
+    if (setting.group == Group::view) apply(setting, settings);
+  }
+  if (own_colours_ && style_) throw InputError("--own-colours and --style both choose the colours: give one");
+  if (own_colours_ && (!name || find_named(scenes(), *name) != nullptr))
+    throw InputError("--own-colours needs a .kfr file as PLACE");
+  if (own_colours_ || style_) {
+    std::erase_if(loaded.notes,
+                  [](const std::string& text) { return text.starts_with("the file's colour settings"); });
+    for (std::string& text : apply_style_file(style_.value_or(name.value_or("")), settings.recipe))
+      loaded.notes.push_back(std::move(text));
+  }
+  for (const Setting& setting : settings_table()) {
+    if (setting.type.is_in_recipe && setting.group != Group::view) apply(setting, settings);
   }
   return {std::move(settings.recipe), std::move(loaded.notes)};
 }

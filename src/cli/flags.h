@@ -35,6 +35,8 @@ class SettingFlags {
   [[nodiscard]] Text text_for(const Setting& setting) const;
   void apply(const Setting& setting, Settings& settings) const;
 
+  Text style_;
+  bool own_colours_ = false;
   std::vector<Given> given_ = std::vector<Given>(settings_table().size());
 };
 

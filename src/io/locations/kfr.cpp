@@ -125,7 +125,7 @@ void note_colours(const KfSettings& settings, std::vector<std::string>& notes) {
   }
   if (found.empty()) return;
   notes.push_back(fmt::format("the file's colour settings ({}) are ignored{}", found,
-                              settings.has("Colors") ? "; give it to --palette for its colours" : ""));
+                              settings.has("Colors") ? "; --own-colours follows them" : ""));
 }
 
 }  // namespace

@@ -6,10 +6,12 @@
 
 #include "base/lines.h"
 #include "base/text_file.h"
-#include "fractal/shade.h"
+#include "fractal/shading.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kf_settings.h"
 #include "io/locations/unread_formats.h"
+#include "io/palettes/gimp.h"
+#include "io/palettes/ugr.h"
 #include "numbers/decimal.h"
 
 namespace warpbrot {
@@ -68,9 +70,19 @@ Keys read_map(std::string_view text) {
     }
     at_line(lines.number(), [&] { require_room(keys.size()); });
   }
-  if (keys.empty()) throw InputError("it has no colours: it is not a .map or .kfp file");
+  if (keys.empty()) throw InputError("it has no colours: it is not a .map, .ggr, .gpl, .ugr or .kfp file");
   return keys;
 }
+
+Keys read_kfp(std::string_view text) {
+  const KfSettings settings(text);
+  const KfSettings::Entry* colours = settings.find("Colors");
+  if (colours == nullptr)
+    throw InputError(on_line(settings.last_line(), "the file ends with no colours: 'Colors:' is missing"));
+  return at_line(colours->line, [&] { return read_blue_green_red(colours->value); });
+}
+
+}  // namespace
 
 Keys read_blue_green_red(std::string_view list) {
   if (list.ends_with(',')) list.remove_suffix(1);
@@ -85,39 +97,47 @@ Keys read_blue_green_red(std::string_view list) {
   return keys;
 }
 
-Keys read_kfp(std::string_view text) {
-  const KfSettings settings(text);
-  const KfSettings::Entry* colours = settings.find("Colors");
-  if (colours == nullptr)
-    throw InputError(on_line(settings.last_line(), "the file ends with no colours: 'Colors:' is missing"));
-  return at_line(colours->line, [&] { return read_blue_green_red(colours->value); });
-}
-
-}  // namespace
-
 Keys read_palette_colours(std::string_view text) {
   const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
   if (!format) refuse_unread_text(plain);
   if (!format) return read_map(plain);
   if (format != ForeignFormat::kfr)
-    throw InputError("it has no list of colours: it is not a .map or .kfp file");
+    throw InputError("it has no list of colours: it is not a .map, .ggr, .gpl, .ugr or .kfp file");
   return read_kfp(plain);
+}
+
+Palette read_palette(std::string_view text, std::string_view entry) {
+  const std::string plain = without_paste_marks(text);
+  const std::string lower = lower_case(trimmed(plain));
+  const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+  if (has("gradient:") && has("index=")) return read_ugr(plain, entry);
+  if (!entry.empty())
+    throw InputError(fmt::format("it has no entries, so {} names nothing", in_quotes(entry)));
+  if (lower.starts_with("gimp gradient")) return read_ggr(plain);
+  // Its header and its colours' names are remarks to a map.
+  return {{}, lower.starts_with("gimp palette") ? read_map(plain) : read_palette_colours(plain)};
 }
 
 Palette load_palette(const std::string& name_or_path) {
   if (const Palette* palette = find_named(builtin_palettes(), name_or_path)) return *palette;
   std::error_code error;
-  if (!std::filesystem::exists(name_or_path, error)) {
+  const std::size_t colon =
+      std::filesystem::exists(name_or_path, error) ? std::string::npos : name_or_path.rfind(':');
+  const std::string path = name_or_path.substr(0, colon);
+  if (!std::filesystem::exists(path, error)) {
     if (name_or_path.starts_with('#')) return parse_palette(name_or_path);
     throw InputError(fmt::format("{} is neither a file nor a palette ({})", in_quotes(name_or_path),
                                  names_in(builtin_palettes())));
   }
   try {
-    std::ifstream file = open_input(name_or_path);
-    return {std::filesystem::path(name_or_path).filename(), read_palette_colours(read_text(file))};
+    std::ifstream file = open_input(path);
+    Palette palette =
+        read_palette(read_text(file), colon == std::string::npos ? "" : name_or_path.substr(colon + 1));
+    palette.name = std::filesystem::path(path).filename().string() + name_or_path.substr(path.size());
+    return palette;
   } catch (const InputError& cause) {
-    throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));
+    throw InputError(fmt::format("cannot read {}: {}", in_quotes(path), cause.what()));
   }
 }
 
