@@ -68,6 +68,20 @@ WARPBROT_API warpbrot_status warpbrot_render_rgb(const warpbrot_settings* settin
                                                  uint8_t* rgb, size_t length, warpbrot_progress progress,
                                                  void* context);
 
+/* Writes a plane of width * height floats for each of the comma-separated `names`, in their order, row by row
+ * from the top; `length` is how many floats `planes` can hold. The values are those of the pixels' centres:
+ *   fraction                from 0 to 1; added to the count, it makes that continuous
+ *   distance_x, distance_y  the way from the set to the pixel, in pixels: to the right, and up the picture
+ *   texture                 the stripe average or the trap; needs that "colouring"
+ *   period, multiplier      of the cycle that an interior orbit falls into; 0 if none was found
+ * The first four are 0 where a pixel did not escape. `counts`, `counts_length` and `limit` are as for
+ * warpbrot_render_counts. `counts`, `limit` and `progress` may be NULL. */
+WARPBROT_API warpbrot_status warpbrot_render_channels(const warpbrot_settings* settings, int width,
+                                                      int height, const char* names, float* planes,
+                                                      size_t length, uint64_t* counts, size_t counts_length,
+                                                      uint64_t* limit, warpbrot_progress progress,
+                                                      void* context);
+
 /* sum[i] = a[i] + b[i], on the CPU unless "backend" is cuda. `sum` may be `a` or `b`, and must not overlap
  * them in any other way. With a length of 0, the arrays may be NULL. */
 WARPBROT_API warpbrot_status warpbrot_add_arrays(const warpbrot_settings* settings, const float* a,

@@ -18,4 +18,7 @@ struct Drawn {
 // The buffers have packed rows of the view's size. Either may be null.
 Drawn draw(Settings settings, std::uint64_t* counts, std::uint8_t* rgb, Progress& progress);
 
+// At the pixels' centres. The field may lack any array, even the counts.
+Drawn draw_field(Settings settings, const FieldSpan& field, Progress& progress);
+
 }  // namespace warpbrot::api

@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
 #include "api/boundary.h"
 #include "api/draw.h"
 #include "api/worker.h"
+#include "base/text.h"
 #include "model/fit.h"
 #include "render/array_add.h"
 #include "simt/warp_model.h"
@@ -56,6 +58,21 @@ Settings sized(const warpbrot_settings* given, int width, int height, std::size_
   settings.recipe.view.height = height;
   static_cast<void>(settings.engine.required_backend());  // refuses a contradiction before any work
   return settings;
+}
+
+std::vector<Channel> channels_named(std::string_view names) {
+  std::vector<Channel> channels;
+  for (const std::string_view name : split(names, ',')) {
+    const auto index = std::ranges::find(channel_names, trimmed(name)) - channel_names.begin();
+    if (index == channel_count)
+      throw InputError(
+          fmt::format("unknown channel {}: choose from {}", in_quotes(name), fmt::join(channel_names, ", ")));
+    if (std::ranges::count(channels, static_cast<Channel>(index)) > 0)
+      throw InputError(fmt::format("the channel {} is named twice", in_quotes(name)));
+    channels.push_back(static_cast<Channel>(index));
+  }
+  if (channels.empty()) throw InputError("no channel is named");
+  return channels;
 }
 
 }  // namespace
@@ -114,6 +131,30 @@ warpbrot_status warpbrot_render_rgb(const warpbrot_settings* settings, int width
     require_array(rgb, length, "rgb");
     Drawn drawn;
     run_watched([&](Progress& done) { drawn = draw(chosen, nullptr, rgb, done); }, {progress, context});
+    return lines(drawn.warnings);
+  });
+}
+
+warpbrot_status warpbrot_render_channels(const warpbrot_settings* settings, int width, int height,
+                                         const char* names, float* planes, size_t length, uint64_t* counts,
+                                         size_t counts_length, uint64_t* limit, warpbrot_progress progress,
+                                         void* context) {
+  return guarded([&] {
+    require(names, "names");
+    const std::vector<Channel> channels = channels_named(names);
+    const Settings chosen = sized(settings, width, height, channels.size(), length);
+    require_array(planes, length, "planes");
+    if (counts != nullptr) {
+      sized(settings, width, height, 1, counts_length);
+      require_array(counts, counts_length, "counts");
+    }
+    FieldSpan field = FieldSpan::of_counts(counts, width);
+    for (std::size_t i = 0; i < channels.size(); ++i) field[channels[i]] = planes + i * width * height;
+    if (field[Channel::texture] != nullptr && chosen.recipe.style.shading.texture().kind == TextureKind::none)
+      throw InputError("the channel 'texture' needs \"colouring\" to be stripes or trap");
+    Drawn drawn;
+    run_watched([&](Progress& done) { drawn = draw_field(chosen, field, done); }, {progress, context});
+    if (limit != nullptr) *limit = drawn.limit;
     return lines(drawn.warnings);
   });
 }

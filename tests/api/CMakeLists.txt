@@ -1,5 +1,5 @@
 # A program of its own, so that it is quick to build under ThreadSanitizer. The static layers are its reference.
-add_executable(warpbrot_api_tests api_test.cpp ../support/engines.cpp)
+add_executable(warpbrot_api_tests api_test.cpp channels_test.cpp ../support/engines.cpp)
 target_link_libraries(warpbrot_api_tests PRIVATE warpbrot::warpbrot warpbrot_io warpbrot_render GTest::gmock_main)
 target_compile_options(warpbrot_api_tests PRIVATE -O0)
 set_target_properties(warpbrot_api_tests PROPERTIES UNITY_BUILD OFF)
