@@ -29,6 +29,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(tools/cmake/Codecs.cmake)
 include(tools/cmake/Cuda.cmake)
 include(tools/cmake/Dependencies.cmake)
 include(tools/cmake/Embed.cmake)

@@ -18,9 +18,12 @@ dependencies:
   - libdeflate
   - libhwy
   - libiconv
+  - libjpeg-turbo
   - libpng
+  - libtiff
   - mpfr
   - nlohmann_json
+  - openexr
   - sdl2
   - tomlplusplus
   - zlib

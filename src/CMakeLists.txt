@@ -28,7 +28,13 @@ warpbrot_layer(io
           palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp palettes/style_file.cpp palettes/ugr.cpp
           video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
-target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
+set(print_and_raw
+  images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp images/exr_writer.cpp
+  images/jpeg_reader.cpp images/jpeg_writer.cpp images/picture_format.cpp images/seekable_output.cpp images/tiff_file.cpp
+  locations/exr_header.cpp locations/recipe_comments.cpp locations/stored_field.cpp)
+list(TRANSFORM print_and_raw PREPEND io/)
+target_sources(warpbrot_io PRIVATE ${print_and_raw})
 
 warpbrot_layer(deep
   SOURCES big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp grid_maker.cpp
@@ -94,6 +100,7 @@ warpbrot_layer(jobs
   SOURCES batch.cpp film.cpp film_job.cpp film_limit.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
           work_folder.cpp work_lock.cpp zoom_path.cpp
   USES warpbrot_io warpbrot_render)
+target_sources(warpbrot_jobs PRIVATE jobs/picture_source.cpp jobs/recolouring.cpp jobs/strip_writer.cpp)
 
 warpbrot_layer(lab
   SOURCES bench/embedded.cpp bench/excerpt.cpp bench/facts.cpp bench/lab.cpp bench/nvcc.cpp bench/timing.cpp

@@ -9,6 +9,8 @@ add_executable(warpbrot_tests
   cli/explore_command_test.cpp
   cli/profile_command_test.cpp
   cli/program_command_test.cpp
+  cli/print_formats_test.cpp
+  cli/raw_data_test.cpp
   cli/render_command_test.cpp
   colour/adaptive_test.cpp
   colour/colour_test.cpp

@@ -38,9 +38,12 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
   [[nodiscard]] bool is_standard_output() const { return standard_output_; }
 
+  // For a writer that must seek. It reports an errno through fail().
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[noreturn]] void fail(int error) const;
+
  private:
   void open_temporary(const std::filesystem::path& folder);
-  [[noreturn]] void fail(int error) const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;

@@ -28,7 +28,8 @@ std::string help_with_default(const Setting& setting) {
 
 Option place_option(Text& place) {
   Option option{"PLACE", &place, "",
-                fmt::format("a .png, .kfr, .f3.toml or .xpf file, or a scene: {}", names_in(scenes()))};
+                fmt::format("a .png, .jpg, .tif, .exr, .kfr, .f3.toml or .xpf file, or a scene: {}",
+                            names_in(scenes()))};
   for (const Scene& scene : scenes()) option.choices.emplace_back(scene.name);
   return option;
 }

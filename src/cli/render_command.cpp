@@ -17,10 +17,39 @@ namespace fs = std::filesystem;
 struct RenderFlags {
   std::vector<std::string> places;
   Text output, counts, json, location, verify;
+  Text format, depth, quality, dpi;
   bool minibrot = false;
+  bool iterate = false;
   SettingFlags settings;
   WorkFlags work;
 };
+
+FormatChoice format_choice(const RenderFlags& flags) {
+  FormatChoice choice;
+  if (flags.format) choice.type = parse_file_type(*flags.format);
+  if (flags.depth && flags.depth != "8" && flags.depth != "16")
+    throw InputError(fmt::format("--depth is 8 or 16 bits, not {}", in_quotes(*flags.depth)));
+  if (flags.depth) choice.depth = flags.depth == "8" ? 8 : 16;
+  if (flags.quality) choice.quality = static_cast<int>(parse_whole(*flags.quality, "--quality", 1, 100));
+  // JPEG has 16 bits for it.
+  if (flags.dpi) choice.dpi = static_cast<int>(parse_whole(*flags.dpi, "--dpi", 1, 65'535));
+  return choice;
+}
+
+Options format_options(RenderFlags& flags) {
+  const std::string group = "File";
+  std::vector<std::string> types;
+  types.reserve(file_types.size());
+  for (const FileTypeInfo& type : file_types) types.emplace_back(type.name);
+  return {
+      {"--format", &flags.format, "NAME",
+       names_in(file_types) + ", where no ending tells: for FOLDER/ and for - (png)", group, false, types},
+      {"--depth", &flags.depth, "BITS", "8 or 16, for PNG and TIFF (8)", group, false, {"8", "16"}},
+      {"--quality", &flags.quality, "N",
+       fmt::format("of a JPEG, from 1 to 100 ({})", PictureFormat().quality), group},
+      {"--dpi", &flags.dpi, "N", "the pixels to an inch in print", group},
+      {"--iterate", &flags.iterate, "", "iterate even if PLACE is an EXR that could be recoloured", group}};
+}
 
 // Returns what --json reports. In a batch of so many `pictures`, writing that is left to the caller.
 lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text& output,
@@ -30,6 +59,8 @@ lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text&
       .settings = {flags.settings.recipe(place), flags.work.engine(flags.settings),
                    flags.settings.automatic_iterations()},
       .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location},
+      .format = format_choice(flags),
+      .field = flags.iterate ? std::nullopt : place,
       .work = flags.work.read(),
       .go_to_minibrot = flags.minibrot,
       .pixels_to_verify =
@@ -56,13 +87,14 @@ void render_batch(RenderFlags flags) {
   static_cast<void>(flags.settings.place(std::nullopt));
   static_cast<void>(flags.settings.engine());
   static_cast<void>(flags.work.read());
+  const FileType type = format_choice(flags).format_for({}).type;
   command_progress();
   make_folder(*flags.output);
   OutputSet outputs;
   OutputFile* const json = outputs.open(flags.json);
 
   lab::FactList renders{"renders", {}};
-  BatchNames names(*flags.output, flags.places);
+  BatchNames names(*flags.output, flags.places, info(type).ending);
   int failures = 0;
   bool all_bad_input = true;
   for (const std::string& place : flags.places) {
@@ -111,8 +143,8 @@ Command render_command() {
   places.target = &flags->places;
   const Options own{
       places,
-      {"-o,--output", &flags->output, "FILE.png",
-       "the picture, which carries its own view and colours; FOLDER/ for several places"},
+      {"-o,--output", &flags->output, "FILE",
+       "a .png, .jpg, .tif or .exr, which carries its own view and colours; FOLDER/ for several places"},
       {"--save-location", &flags->location, "FILE",
        "the view as a .kfr or .f3.toml file; -o may then be left out"},
       {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
@@ -120,8 +152,8 @@ Command render_command() {
       {"--minibrot", &flags->minibrot, "", "go to the nearest minibrot first"},
       {"--verify", &flags->verify, "N", "check N pixels by direct iteration in MPFR"}};
   return {"render",
-          "Draw places to PNG files",
-          own + flags->settings.options() + flags->work.options(),
+          "Draw places to PNG, JPEG, TIFF or EXR files",
+          own + format_options(*flags) + flags->settings.options() + flags->work.options(),
           [flags] { render(*flags); },
           {}};
 }

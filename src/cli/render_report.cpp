@@ -7,11 +7,11 @@
 namespace warpbrot::cli {
 
 lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result, double total_ms) {
-  lab::Facts facts{{"schema", 1}, {"output", *order.files.png}};
+  lab::Facts facts{{"schema", 1}, {"output", *order.files.picture}};
   for (const char* key :
        {"backend", "device", "reason", "kernel", "precision", "shortcuts", "reference_steps"})
     facts.set(key, {});
-  for (const char* key : {"plan", "gpu_startup", "iterate", "colour", "download"})
+  for (const char* key : {"plan", "gpu_startup", "iterate", "read", "colour", "download"})
     facts.set(fmt::format("ms.{}", key), {});
   if (result.plan) {
     const Method& method = result.plan->method;
@@ -34,7 +34,13 @@ lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result,
                    {"ms.reference", reference->ms()},
                    {"ms.tables", result.plan->tables_ms}});
   }
-  facts.merge({{"samples", result.recipe.samples},
+  if (result.recoloured)
+    facts.merge({{"backend", name_of(Backend::cpu)},
+                 {"ms.read", result.stages.iterate_ms},
+                 {"ms.colour", result.stages.colour_ms}});
+  facts.merge({{"format", info(result.format.type).name},
+               {"recoloured", result.recoloured},
+               {"samples", result.recipe.samples},
                {"palette", result.recipe.style.palette.name},
                {"density", result.recipe.style.shading.density},
                {"offset", result.recipe.style.shading.offset},
@@ -64,14 +70,15 @@ std::string picture_summary(const PictureOrder& order, const PictureResult& resu
   if (const auto& shard = result.shard) {
     text += fmt::format("shard {}/{}: {} of {} strips made in {}, {}\n", shard->index, shard->count,
                         result.strips_made, result.strips, result.folder.string(), time);
-  } else if (order.files.png) {
+  } else if (order.files.picture) {
     const std::optional<Plan>& plan = result.plan;
-    const std::string how = result.strips > 0 && result.strips_made == 0
-                                ? "assembled"
+    const std::string how = result.strips > 0 && result.strips_made == 0 ? "assembled"
+                            : result.recoloured
+                                ? "recoloured without iterating"
                                 : fmt::format("{} {} on {} ({})", info(plan->method.kernel).name,
                                               info(plan->method.precision).name,
                                               name_of(plan->engine->backend()), plan->engine->description());
-    text += fmt::format("{}: {}x{}, {} iterations, {}, {}\n", *order.files.png, view.width, view.height,
+    text += fmt::format("{}: {}x{}, {} iterations, {}, {}\n", *order.files.picture, view.width, view.height,
                         view.iterations, how, time);
   }
   if (const auto& found = result.verification) {

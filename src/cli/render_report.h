@@ -6,7 +6,7 @@
 
 namespace warpbrot::cli {
 
-// For --json. The order must have a PNG.
+// For --json. The order must have a picture.
 lab::Facts picture_facts(const PictureOrder& order, const PictureResult& result, double total_ms);
 
 // For standard output.

@@ -21,7 +21,8 @@ std::optional<std::pair<dev_t, ino_t>> file_id(const fs::path& path) {
 
 }  // namespace
 
-BatchNames::BatchNames(fs::path folder, const std::vector<std::string>& places) : folder_(std::move(folder)) {
+BatchNames::BatchNames(fs::path folder, const std::vector<std::string>& places, std::string_view ending)
+    : folder_(std::move(folder)), ending_(ending) {
   for (const std::string& place : places) {
     if (const auto id = file_id(place)) places_.insert(*id);
   }
@@ -32,7 +33,7 @@ fs::path BatchNames::path_for(const std::string& place) {
   if (lower_case(stem.extension().string()) == ".f3") stem = stem.stem();
   for (int& number = last_numbers_[lower_case(stem.string())];;) {
     const std::string name =
-        ++number == 1 ? stem.string() + ".png" : fmt::format("{}-{}.png", stem.string(), number);
+        ++number == 1 ? stem.string() + ending_ : fmt::format("{}-{}{}", stem.string(), number, ending_);
     fs::path path = folder_ / name;
     const auto id = file_id(path);
     if (!(id && places_.contains(*id)) && taken_.insert(lower_case(name)).second) return path;

@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "base/lines.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "io/images/npy_writer.h"
 #include "io/images/png_writer.h"
+#include "io/locations/exr_header.h"
 #include "io/locations/location_output.h"
 #include "io/locations/recipe_text.h"
 #include "jobs/poster.h"
+#include "jobs/recolouring.h"
 #include "model/fit.h"
 #include "render/census.h"
 #include "render/pipeline.h"
@@ -17,27 +19,18 @@
 namespace warpbrot {
 namespace {
 
-void check_ending(const std::filesystem::path& output, Listener& listener) {
-  const std::string ending = lower_case(output.extension().string());
-  if (ending.empty() || ending == ".png") return;
-  constexpr std::string_view others =
-      " .avif .bmp .exr .gif .hdr .heic .jpeg .jpg .jxl .pdf .pfm .pgm .ppm .psd .svg .tga .tif .tiff .webp "
-      ".mkv .mov .mp4 .webm .csv .json .npy .kfb .kfp .kfr .map .par .toml .xpf ";
-  if (is_among(ending, others))
-    throw InputError(fmt::format("render writes PNG, so {} must end in .png", in_quotes(output.string())));
-  listener.warn(fmt::format("{} will be a PNG, whatever its ending says", in_quotes(output.string())));
-}
+constexpr const char* census_part = "census";
 
 struct OpenFiles {
   explicit OpenFiles(const PictureFiles& files, const std::filesystem::path& scratch = {})
       : set(scratch),
-        png(set.open(files.png)),
+        picture(set.open(files.picture)),
         counts(set.open(files.counts)),
         report(set.open(files.report)),
         location(set, files.location) {}
 
   OutputSet set;
-  OutputFile* png;
+  OutputFile* picture;
   OutputFile* counts;
   OutputFile* report;
   LocationOutput location;
@@ -49,10 +42,11 @@ class PictureJob {
       : order_(order), listener_(listener), progress_(progress) {}
 
   PictureResult run(const std::function<std::string(const PictureResult&)>& report) {
-    if (order_.files.png) check_ending(*order_.files.png, listener_);
+    if (order_.files.picture) choose_format(*order_.files.picture);
     files_.emplace(order_.files);
+    if (order_.files.picture && order_.field) open_field();
     choose_view();
-    if (order_.files.png) draw();
+    if (order_.files.picture) draw();
     result_.drawn_ms = clock_.ms();
     if (order_.pixels_to_verify > 0) verify();
     files_->location.write(recipe_);
@@ -66,6 +60,37 @@ class PictureJob {
   }
 
  private:
+  void choose_format(const std::filesystem::path& output) {
+    format_ = order_.format.format_for(output);
+    format_.require_fit(recipe_);
+    if (output.has_extension() && !order_.format.type && !file_type_by_ending(output))
+      listener_.warn(fmt::format("{} will be a PNG, whatever its ending says", in_quotes(output.string())));
+  }
+
+  [[nodiscard]] std::optional<std::string> why_to_iterate() const {
+    if (order_.settings.automatic_iterations) return "the limit is to be chosen";
+    if (order_.go_to_minibrot) return "--minibrot moves the view";
+    if (order_.pixels_to_verify > 0) return "--verify checks the engine";
+    if (order_.files.counts && recipe_.samples > 1) return "--counts needs the centres of the pixels";
+    return why_field_is_no_use(*field_, recipe_);
+  }
+
+  void open_field() {
+    field_ = StoredField::open(*order_.field);
+    if (!field_) return;
+    if (const auto reason = why_to_iterate()) {
+      listener_.note(
+          fmt::format("iterating instead of recolouring {}: {}", in_quotes(field_->name()), *reason));
+      field_.reset();
+      return;
+    }
+    const Shading& shading = recipe_.style.shading;
+    field_->prepare(keeps_field() ? ExrLayout::of(recipe_).channels : shading.channels(), shading.texture());
+    result_.recoloured = true;
+  }
+
+  [[nodiscard]] bool keeps_field() const { return format_.type == FileType::exr; }
+
   void choose_view() {
     const auto choose_limit = [&] {
       if (!order_.settings.automatic_iterations) return;
@@ -91,19 +116,30 @@ class PictureJob {
     return *result_.plan;
   }
 
+  PictureSource source() {
+    return field_ ? recolouring_source(recipe_, *field_, engine_.threads) : iterating_source(recipe_, plan());
+  }
+
+  // An EXR has a census even if its own colours need none, for the colours that it may be given later.
   void fit() {
-    if (!needs_census(recipe_.style)) return;
+    Style& style = recipe_.style;
+    if (field_) {
+      census_ = census_of_stored(*field_, style.shading, engine_.threads);
+      return fit_to_stored(style, *field_, *census_);
+    }
+    if (!needs_census(style) && (census_ || !keeps_field())) return;
     const Plan& chosen = plan();
     const Stopwatch clock;
-    listener_.stage("fitting the colours", [&] { fit_colours(recipe_, chosen, progress_); });
+    listener_.stage("fitting the colours", [&] { census_ = take_census(recipe_, chosen, progress_); });
+    if (needs_census(style)) style = fitted_to(style, *census_);
     result_.fit_ms = clock.ms();
   }
 
   // Work is known by its recipe before the fit. The first release fitted nothing, and kept no recipe.
   [[nodiscard]] WorkFolder find_folder() {
     const auto folder_of = [&](const Recipe& recipe) {
-      return order_.work.folder_for(*order_.files.png,
-                                    Poster(recipe, order_.files.counts.has_value()).identity());
+      const std::string identity = Poster(recipe, order_.files.counts.has_value(), format_).identity();
+      return order_.work.folder_for(*order_.files.picture, field_ ? identity + field_->identity() : identity);
     };
     Recipe released = recipe_;
     stop_fitting(released.style);
@@ -117,46 +153,48 @@ class PictureJob {
   void draw() {
     const WorkOptions& work = order_.work;
     const bool is_large = poster().is_large();
-    const bool is_file = !files_->png->target().empty();
+    const bool is_file = !files_->picture->target().empty();
     const bool is_shared = work.shard || work.only_assemble;
     if (!is_file && !work.folder && is_shared)
       throw InputError("the output is not a file, so name a folder for the strips with --work");
     if (work.resume && (is_file || work.folder)) folder_ = find_folder();
-    if (folder_ && !(is_large || folder_->pairs() || is_shared || work.folder)) folder_.reset();
+    const bool is_long = is_large && !field_;
+    if (folder_ && !(is_long || folder_->pairs() || is_shared || work.folder)) folder_.reset();
 
     if (folder_) {
       lock_ = work.lock(*folder_, WorkLock::Folder::goes, listener_, progress_);
       keeping_work(*folder_, listener_, [&] { draw_resumably(); });
-    } else if (is_large) {
+    } else if (is_large || !format_.is_plain_png()) {
       fit();
-      const Plan& chosen = plan();
+      const PictureSource chosen = source();
       listener_.stage("rendering", [&] {
-        result_.stages = poster().write(chosen, engine_.threads, *files_->png, files_->counts, progress_);
+        result_.stages = poster().write(chosen, engine_.threads, *files_->picture, files_->counts, progress_);
       });
     } else {
       draw_in_memory();
     }
   }
 
-  [[nodiscard]] Poster poster() const { return {recipe_, order_.files.counts.has_value()}; }
+  [[nodiscard]] Poster poster() const {
+    return {recipe_, order_.files.counts.has_value(), format_, census_.value_or(Census())};
+  }
 
   void draw_in_memory() {
     fit();
     const View& view = recipe_.view;
-    const Plan& chosen = plan();
+    const PictureSource chosen = source();
     const bool with_counts = files_->counts != nullptr;
     Image image(view.width, view.height);
     Field centres = with_counts ? Field(view.width, view.height) : Field();
-    const Pipeline pipeline(recipe_, chosen.method, chosen.grid_maker);
-    progress_.begin(whole(view).size() * pipeline.samples_per_pixel(with_counts));
+    progress_.begin(whole(view).size() * chosen.samples_per_pixel(with_counts));
     listener_.stage("rendering", [&] {
-      result_.stages = pipeline.render(*chosen.engine, whole(view), image.span(), centres.span(), progress_);
+      result_.stages = chosen.render(whole(view), {image.span(), centres.span()}, progress_);
     });
     Stopwatch stage;
-    const std::string encoded = encode_png(image, png_texts_for(recipe_));
+    const std::string encoded = encode_png(image, png_texts_for(recipe_), format_.dpi);
     result_.encode_ms = stage.lap_ms();
-    files_->png->write(encoded);
-    files_->png->finish();
+    files_->picture->write(encoded);
+    files_->picture->finish();
     if (with_counts) NpyWriter(*files_->counts, view).append(centres.count);
     result_.write_ms = stage.ms();
   }
@@ -172,10 +210,12 @@ class PictureJob {
                        [&](int index) { return poster().has_strip(*folder_, index); }};
     const std::vector<int> wanted = order_.work.find_missing(*folder_, strips, listener_, progress_);
     engine_ = order_.work.in_step_with(*folder_, engine_);
+    if (keeps_field()) census_ = kept_census();
     if (!wanted.empty() || !shard) fit();
     if (!wanted.empty()) {
-      const Plan& chosen = plan();
-      folder_->claim(chosen.slow_f64, recipe_to_text(recipe_));
+      const PictureSource chosen = source();
+      folder_->claim(result_.plan && result_.plan->slow_f64, recipe_to_text(recipe_));
+      if (keeps_field()) folder_->write(census_part, census_to_text(*census_));
       listener_.stage("rendering", [&] {
         result_.stages = poster().store(chosen, engine_.threads, wanted, *folder_, progress_);
       });
@@ -190,8 +230,17 @@ class PictureJob {
     const Stopwatch assembling;
     files_.emplace(order_.files, folder_->path());
     listener_.stage("assembling",
-                    [&] { poster().assemble(*folder_, *files_->png, files_->counts, progress_); });
+                    [&] { poster().assemble(*folder_, *files_->picture, files_->counts, progress_); });
     result_.write_ms = assembling.ms();
+  }
+
+  // So that assembling needs no reference orbit. A damaged one is simply taken again.
+  [[nodiscard]] std::optional<Census> kept_census() const {
+    try {
+      return census_from_text(folder_->read(census_part, max_text_bytes).value_or(""));
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
   }
 
   void verify() {
@@ -208,6 +257,9 @@ class PictureJob {
   Progress& progress_;
   PictureResult result_{order_.settings.recipe};
   Recipe& recipe_ = result_.recipe;
+  PictureFormat& format_ = result_.format;
+  std::unique_ptr<StoredField> field_;  // if it is recoloured
+  std::optional<Census> census_;        // of this very view
   EngineOptions engine_ = order_.settings.engine;
   std::unique_ptr<WorkLock> lock_;  // outlives the files in its folder
   std::list<OutputFile> held_open_;

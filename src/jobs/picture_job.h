@@ -2,15 +2,16 @@
 #pragma once
 
 #include "deep/minibrot.h"
+#include "io/images/picture_format.h"
 #include "jobs/resuming.h"
 #include "model/settings.h"
 #include "render/verify.h"
 
 namespace warpbrot {
 
-// They are replaced together or not at all. Without `png`, nothing is drawn.
+// They are replaced together or not at all. Without `picture`, nothing is drawn.
 struct PictureFiles {
-  std::optional<std::string> png = {};
+  std::optional<std::string> picture = {};
   std::optional<std::string> counts = {};
   std::optional<std::string> report = {};
   std::optional<std::string> location = {};
@@ -19,6 +20,9 @@ struct PictureFiles {
 struct PictureOrder {
   Settings settings;
   PictureFiles files;
+  FormatChoice format = {};
+  // PLACE. If it is an EXR of these very samples, it is recoloured and nothing is iterated.
+  std::optional<std::string> field = {};
   WorkOptions work = {};
   bool go_to_minibrot = false;
   int pixels_to_verify = 0;
@@ -27,7 +31,9 @@ struct PictureOrder {
 
 struct PictureResult {
   Recipe recipe;
-  std::optional<Plan> plan = {};  // empty if kept strips were all that was needed
+  PictureFormat format = {};
+  std::optional<Plan> plan = {};  // empty if kept strips or a stored field were all that was needed
+  bool recoloured = false;        // if so, `stages.iterate_ms` went on reading the field
   std::optional<deep::Minibrot> minibrot = {};
   std::optional<Verification> verification = {};
   // If it went through a work folder.

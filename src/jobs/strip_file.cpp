@@ -11,12 +11,40 @@
 namespace warpbrot {
 namespace {
 
-std::string heading(std::string_view label) {
-  return fmt::format("Warpbrot strip 1 {}\n", label);
+constexpr std::size_t number_bytes = 4;
+
+// A PNG's strips have the first version, and those of rows the second.
+std::string heading(int version, std::string_view label) {
+  return fmt::format("Warpbrot strip {} {}\n", version, label);
 }
 
 std::string checksum_of(std::string_view bytes) {
   return big_endian(libdeflate_crc32(0, bytes.data(), bytes.size()));
+}
+
+std::optional<Strip> strip_of_png(std::string_view body) {
+  if (body.size() < 3 * number_bytes) return std::nullopt;
+  const std::size_t size = from_big_endian(body.substr(2 * number_bytes));
+  const std::string_view data = body.substr(3 * number_bytes);
+  if (size > data.size()) return std::nullopt;
+  return Strip{
+      {std::string(data.substr(0, size)), from_big_endian(body), from_big_endian(body.substr(number_bytes))},
+      std::string(data.substr(size))};
+}
+
+std::optional<Strip> strip_of_rows(std::string_view body) {
+  if (body.size() < number_bytes) return std::nullopt;
+  const std::size_t rows = from_big_endian(body);
+  body.remove_prefix(number_bytes);
+  Strip strip;
+  while (strip.rows.size() < rows) {
+    const std::size_t size = from_big_endian(body);
+    if (body.size() < number_bytes + size) return std::nullopt;
+    strip.rows.emplace_back(body.substr(number_bytes, size));
+    body.remove_prefix(number_bytes + size);
+  }
+  strip.counts = body;
+  return strip;
 }
 
 }  // namespace
@@ -44,26 +72,29 @@ std::vector<std::uint64_t> inflate_counts(std::string_view deflated, std::size_t
 }
 
 std::string strip_to_bytes(const Strip& strip, std::string_view label) {
-  std::string bytes = heading(label) + big_endian(strip.pixels.raw_bytes) + big_endian(strip.pixels.adler) +
-                      big_endian(strip.pixels.deflated.size());
-  bytes.append(strip.pixels.deflated).append(strip.counts);
+  std::string bytes;
+  if (strip.rows.empty()) {
+    bytes = heading(1, label) + big_endian(strip.pixels.raw_bytes) + big_endian(strip.pixels.adler) +
+            big_endian(strip.pixels.deflated.size());
+    bytes += strip.pixels.deflated;
+  } else {
+    bytes = heading(2, label) + big_endian(strip.rows.size());
+    for (const std::string& row : strip.rows) bytes.append(big_endian(row.size())).append(row);
+  }
+  bytes += strip.counts;
   bytes += checksum_of(bytes);
   return bytes;
 }
 
 std::optional<Strip> strip_from_bytes(std::string_view bytes, std::string_view label) {
-  constexpr std::size_t number = 4;
-  const std::string start = heading(label);
-  if (!bytes.starts_with(start) || bytes.size() < start.size() + 4 * number) return std::nullopt;
-  std::string_view body = bytes.substr(0, bytes.size() - number);
+  if (bytes.size() < number_bytes) return std::nullopt;
+  const std::string_view body = bytes.substr(0, bytes.size() - number_bytes);
   if (!bytes.ends_with(checksum_of(body))) return std::nullopt;
-  body.remove_prefix(start.size());
-  const std::size_t size = from_big_endian(body.substr(2 * number));
-  const std::string_view data = body.substr(3 * number);
-  if (size > data.size()) return std::nullopt;
-  return Strip{
-      {std::string(data.substr(0, size)), from_big_endian(body), from_big_endian(body.substr(number))},
-      std::string(data.substr(size))};
+  if (const std::string start = heading(1, label); body.starts_with(start))
+    return strip_of_png(body.substr(start.size()));
+  if (const std::string start = heading(2, label); body.starts_with(start))
+    return strip_of_rows(body.substr(start.size()));
+  return std::nullopt;
 }
 
 }  // namespace warpbrot

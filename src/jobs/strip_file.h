@@ -10,8 +10,9 @@
 namespace warpbrot {
 
 struct Strip {
-  PngStrip pixels;
-  std::string counts;  // deflated; empty unless they were asked for
+  PngStrip pixels;                     // of a PNG
+  std::string counts;                  // deflated; empty unless they were asked for
+  std::vector<std::string> rows = {};  // of any other format, packed for its RowWriter
 };
 
 std::string deflate_counts(std::span<const std::uint64_t> counts);

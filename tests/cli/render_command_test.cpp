@@ -195,7 +195,7 @@ TEST_F(Render, RefusesBadPathsBeforeAnyWork) {
   expect_refusal(work + "-o missing/out.png", 2, "the folder 'missing' does not exist");
   expect_refusal(work + "--json missing/out.json", 2, "the folder 'missing' does not exist");
   expect_refusal(work + "-o .", 2, "is a folder");
-  expect_refusal(work + "-o out.jpg", 2, ".png");
+  expect_refusal(work + "-o out.webp", 2, ".png");
   expect_refusal("out.png", 2, "cannot read 'out.png'");
 }
 

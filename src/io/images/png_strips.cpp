@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <vector>
 
@@ -12,7 +13,7 @@
 
 namespace warpbrot {
 
-PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows) {
+PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows, int depth) {
   constexpr int raw_deflate = -15;
   constexpr std::uint8_t sub_filter = 1;
   constexpr std::uint8_t up_filter = 2;
@@ -21,19 +22,23 @@ PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows) {
   if (deflateInit2(&stream, 1, Z_DEFLATED, raw_deflate, 9, Z_RLE) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> ends(&stream, deflateEnd);
 
-  const std::size_t pitch = std::size_t{3} * width;
+  const std::size_t pixel = 3 * depth / 8;
+  const std::size_t pitch = pixel * width;
   PngStrip strip{{}, (pitch + 1) * rows, 1};
   std::vector<std::uint8_t> filtered(pitch + 1);
   std::vector<char> out(1 << 16);
   for (int y = 0; y < rows; ++y) {
     const std::uint8_t* const row = rgb + y * pitch;
     // The row above the first belongs to another strip.
-    const std::size_t back = y == 0 ? 3 : pitch;
-    const std::size_t unfiltered = y == 0 ? 3 : 0;
+    const std::size_t back = y == 0 ? pixel : pitch;
+    const std::size_t unfiltered = y == 0 ? pixel : 0;
     filtered[0] = y == 0 ? sub_filter : up_filter;
     std::copy_n(row, unfiltered, &filtered[1]);
     std::transform(row + unfiltered, row + pitch, row + unfiltered - back, filtered.data() + 1 + unfiltered,
                    std::minus<std::uint8_t>());
+    // PNG has the high byte first. Filters work byte by byte, so it can be put there afterwards.
+    static_assert(std::endian::native == std::endian::little);
+    for (std::size_t i = 1; depth == 16 && i < pitch; i += 2) std::swap(filtered[i], filtered[i + 1]);
     strip.adler =
         libdeflate_adler32(static_cast<std::uint32_t>(strip.adler), filtered.data(), filtered.size());
     stream.next_in = filtered.data();
@@ -48,10 +53,11 @@ PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows) {
   return strip;
 }
 
-PngStripWriter::PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts)
-    : file_(file), bytes_left_((std::uint64_t{3} * size.width + 1) * size.height) {
+PngStripWriter::PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts, int depth,
+                               std::optional<int> dpi)
+    : file_(file), bytes_left_((std::uint64_t{3} * depth / 8 * size.width + 1) * size.height) {
   constexpr std::string_view zlib_header = "\x78\x01";
-  file_.write(png_opening(size.width, size.height, texts));
+  file_.write(png_opening(size.width, size.height, texts, depth, dpi));
   file_.write(png_chunk("IDAT", zlib_header));
 }
 

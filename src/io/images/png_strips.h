@@ -16,11 +16,12 @@ struct PngStrip {
   std::uint64_t adler = 0;
 };
 
-PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows);
+PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows, int depth = 8);
 
 class PngStripWriter {
  public:
-  PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts);
+  PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts, int depth = 8,
+                 std::optional<int> dpi = {});
 
   // From the top down.
   void append(const PngStrip& strip);

@@ -2,6 +2,8 @@
 
 #include <libdeflate.h>
 
+#include <cmath>
+
 namespace warpbrot {
 namespace {
 
@@ -31,10 +33,15 @@ std::string png_text_chunk(const PngText& text) {
   return png_chunk("tEXt", text.keyword + '\0' + text.text);
 }
 
-std::string png_opening(int width, int height, std::span<const PngText> texts) {
-  constexpr std::string_view eight_bit_rgb("\x08\x02\0\0\0", 5);
+std::string png_opening(int width, int height, std::span<const PngText> texts, int depth,
+                        std::optional<int> dpi) {
+  const std::string rgb{static_cast<char>(depth), 2, 0, 0, 0};
   std::string opening(png_signature);
-  opening += png_chunk("IHDR", big_endian(width).append(big_endian(height)).append(eight_bit_rgb));
+  opening += png_chunk("IHDR", big_endian(width).append(big_endian(height)).append(rgb));
+  if (dpi) {
+    const std::string per_metre = big_endian(std::lround(*dpi / 0.0254));
+    opening += png_chunk("pHYs", per_metre + per_metre + '\1');
+  }
   for (const PngText& text : texts) opening += png_text_chunk(text);
   return opening;
 }

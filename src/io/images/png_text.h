@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,7 +24,8 @@ std::uint32_t from_big_endian(std::string_view bytes);
 std::string png_chunk(std::string_view type, std::string_view data);
 std::string png_text_chunk(const PngText& text);
 
-// All that comes before the pixels of an 8-bit RGB picture.
-std::string png_opening(int width, int height, std::span<const PngText> texts);
+// All that comes before the pixels of an RGB picture.
+std::string png_opening(int width, int height, std::span<const PngText> texts, int depth = 8,
+                        std::optional<int> dpi = {});
 
 }  // namespace warpbrot

@@ -50,9 +50,9 @@ void require_png_fits(int width, int height) {
   }
 }
 
-std::string encode_png(const Image& image, std::span<const PngText> texts) {
+std::string encode_png(const Image& image, std::span<const PngText> texts, std::optional<int> dpi) {
   require_png_fits(image.width, image.height);
-  return png_opening(image.width, image.height, texts) + pixel_chunk(image) + png_chunk("IEND", {});
+  return png_opening(image.width, image.height, texts, 8, dpi) + pixel_chunk(image) + png_chunk("IEND", {});
 }
 
 }  // namespace warpbrot

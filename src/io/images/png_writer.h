@@ -12,6 +12,7 @@ namespace warpbrot {
 // The pixels go into one chunk, which holds less than 2 GiB. Throws InputError for a size past that.
 void require_png_fits(int width, int height);
 
-std::string encode_png(const Image& image, std::span<const PngText> texts = {});
+// Of 8 bits.
+std::string encode_png(const Image& image, std::span<const PngText> texts = {}, std::optional<int> dpi = {});
 
 }  // namespace warpbrot

@@ -7,10 +7,16 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "io/images/exr_reader.h"
+#include "io/images/jpeg_reader.h"
+#include "io/images/jpeg_writer.h"
 #include "io/images/png_reader.h"
+#include "io/images/tiff_file.h"
+#include "io/locations/exr_header.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kfr.h"
+#include "io/locations/recipe_comments.h"
 #include "io/locations/recipe_text.h"
 #include "io/locations/unread_formats.h"
 #include "io/locations/xpf.h"
@@ -43,6 +49,10 @@ Place read_png(std::istream& file, std::optional<Size> size) {
   const PngLabels labels = read_png_labels(file, recipe_keyword);
   if (const auto own = labels.under(recipe_keyword); !own.empty())
     return resized({recipe_from_text(own.front()), {}}, size);
+  // Converters carry a JPEG's comment over.
+  const std::vector<std::string_view> comments = labels.under("Comment");
+  if (auto own = recipe_in_comments(std::vector<std::string>(comments.begin(), comments.end())))
+    return resized({*std::move(own), {}}, size);
   // Kalles Fraktaler and Fraktaler 3 use the first of these keywords, and XaoS the second.
   for (const char* keyword : {"Comment", "Metadata"}) {
     for (const std::string_view text : labels.under(keyword)) {
@@ -54,18 +64,63 @@ Place read_png(std::istream& file, std::optional<Size> size) {
   throw InputError("the PNG holds no location; editors and upload sites often strip it");
 }
 
+Place read_commented(const PictureComments& comments, std::string_view format, std::optional<Size> size) {
+  const bool is_whole = comments.damage.empty();
+  try {
+    if (auto own = recipe_in_comments(comments.texts)) return resized({*std::move(own), {}}, size);
+  } catch (const InputError&) {
+    if (is_whole) throw;
+  }
+  // Kalles Fraktaler's text runs on from one comment to the next, so a part of it might pass for the whole.
+  if (!is_whole) throw InputError(comments.damage);
+  std::string text;
+  for (const std::string& comment : comments.texts) {
+    text += comment.substr(0, comment.find('\0'));
+    if (comment.size() < longest_jpeg_comment && !text.ends_with('\n')) text += '\n';
+  }
+  if (auto place = read_foreign(normalised_text(text), size ? size : comments.size)) return *std::move(place);
+  throw InputError(fmt::format("the {} holds no location; editors and upload sites often strip it", format));
+}
+
+std::istream& seekable(std::istream& file, std::string_view format) {
+  file.clear();
+  if (!file.seekg(0))
+    throw InputError(fmt::format("{} cannot be read from a pipe: save it to a file", format));
+  return file;
+}
+
 }  // namespace
+
+bool has_exr_field(const ExrReader& file) {
+  return file.has_channel("N", true) || file.has_channel("N0", true) || file.has_channel("NF", false) ||
+         file.has_channel("DEX", false);
+}
+
+Place read_exr_place(const ExrReader& file, std::optional<Size> size) {
+  if (const auto own = file.attribute(exr_attribute::recipe))
+    return resized({recipe_from_text(*own), {}}, size);
+  for (const char* name : {exr_attribute::fraktaler_3, exr_attribute::kalles_fraktaler}) {
+    auto place = read_foreign(normalised_text(file.attribute(name).value_or("")), size.value_or(file.size()));
+    if (!place) continue;
+    if (has_exr_field(file)) place->recipe.samples = 1;  // all that they store
+    return *std::move(place);
+  }
+  throw InputError("the EXR holds no location: it is not from Warpbrot, Kalles Fraktaler or Fraktaler 3");
+}
 
 Place read_place(std::istream& file, std::optional<Size> size) {
   std::string start(png_signature.size(), '\0');
   file.read(start.data(), static_cast<std::streamsize>(start.size()));
   start.resize(file.gcount());
   if (start == png_signature) return read_png(file, size);
+  if (start.starts_with(jpeg_signature)) return read_commented(read_jpeg_comments(file, start), "JPEG", size);
+  if (starts_a_tiff(start)) return read_commented(read_tiff_comments(seekable(file, "a TIFF")), "TIFF", size);
+  if (start.starts_with(exr_signature)) return read_exr_place(ExrReader(seekable(file, "an EXR")), size);
   refuse_unread_binary(start);
   const std::string text = read_text(file, start);
   try {
     if (auto place = read_foreign(text, size)) return *std::move(place);
-    throw InputError("it holds no location: it is not a PNG, .kfr, .f3.toml or .xpf file");
+    throw InputError("it holds no location: it is not a PNG, JPEG, TIFF, EXR, .kfr, .f3.toml or .xpf file");
   } catch (const InputError&) {
     refuse_unread_text(text);  // some have lines that look like TOML
     throw;

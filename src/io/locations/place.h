@@ -10,6 +10,8 @@
 
 namespace warpbrot {
 
+class ExrReader;
+
 struct Place {
   Recipe recipe;
   std::vector<std::string> notes;  // what the file asked for that is not followed
@@ -21,5 +23,9 @@ Place load_place(const std::string& name_or_path, std::optional<Size> size = {})
 
 // The same, from a file's content, which alone tells its format.
 Place read_place(std::istream& file, std::optional<Size> size = {});
+
+Place read_exr_place(const ExrReader& file, std::optional<Size> size = {});
+// Whether it has any channel of a field. It may have only colours.
+bool has_exr_field(const ExrReader& file);
 
 }  // namespace warpbrot

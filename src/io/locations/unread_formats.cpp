@@ -20,10 +20,6 @@ void refuse_unread_binary(std::string_view first_bytes) {
   using namespace std::string_view_literals;
   for (const auto& [signature, name] : {std::pair{"KFB"sv, "a Kalles Fraktaler map (.kfb)"},
                                         {"\xffIMPV"sv, "an Imagina location (.im)"},
-                                        {"\x76\x2f\x31\x01"sv, "an OpenEXR picture"},
-                                        {"\xff\xd8\xff"sv, "a JPEG picture"},
-                                        {"II*\0"sv, "a TIFF picture"},
-                                        {"MM\0*"sv, "a TIFF picture"},
                                         {"GIF8"sv, "a GIF picture"}}) {
     if (first_bytes.starts_with(signature)) refuse_format(name);
   }

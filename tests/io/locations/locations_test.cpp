@@ -219,8 +219,7 @@ TEST(Locations, InFormatsThatAreNotReadAreNamed) {
            {"Valley { ; plain\n reset=2004 type=mandel center-mag=0/0/1\n bailout=16\n}", "Fractint"},
            {"A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0\nformula:\n maxiter=9\n}", "Ultra Fractal"},
            {"KFB\x01\0\0\0"s, ".kfb"},
-           {"\xff\xd8\xff\xe0", "JPEG"},
-           {"\x76\x2f\x31\x01\x02", "OpenEXR"}})
+           {"GIF89a", "GIF"}})
     EXPECT_THAT(refusal(bytes), AllOf(HasSubstr(name), HasSubstr("does not read")));
 }
 

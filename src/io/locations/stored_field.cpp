@@ -1,0 +1,175 @@
+#include "io/locations/stored_field.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "base/text.h"
+#include "io/locations/exr_header.h"
+#include "io/locations/place.h"
+#include "model/scenes.h"
+#include "model/settings.h"
+
+namespace warpbrot {
+namespace {
+
+constexpr Channels distance_channels = Channel::distance_x | Channel::distance_y;
+
+template <typename Work>
+void naming_file(const std::string& name, const Work& work) {
+  try {
+    work();
+  } catch (const InputError& cause) {
+    throw InputError(fmt::format("cannot recolour {}: {}", in_quotes(name), cause.what()));
+  }
+}
+
+[[noreturn]] void refuse_missing_channel(std::string_view name, std::string_view remedy) {
+  throw InputError(fmt::format("it has no channel {}; {}add --iterate to compute it", name, remedy));
+}
+
+std::string texture_flags(const Texture& texture) {
+  if (texture.kind == TextureKind::stripes)
+    return fmt::format("--colouring stripes --stripes {}", texture.stripes);
+  Settings settings;
+  settings.recipe.style.shading.trap = texture.trap;
+  return "--colouring trap --trap " + text_of(setting_named("trap").type.value(settings));
+}
+
+std::int64_t parse_bias(std::string_view text) {
+  const bool is_negative = text.starts_with('-');
+  const auto size = static_cast<std::int64_t>(
+      parse_whole(text.substr(is_negative ? 1 : 0), exr_attribute::bias, 0, limits::iterations));
+  return is_negative ? -size : size;
+}
+
+}  // namespace
+
+std::unique_ptr<StoredField> StoredField::open(const std::string& name_or_path) {
+  std::error_code ignored;
+  if (find_named(scenes(), name_or_path) != nullptr ||
+      !std::filesystem::is_regular_file(name_or_path, ignored))
+    return nullptr;
+  auto file = std::make_unique<std::ifstream>(name_or_path, std::ios::binary);
+  std::string start(exr_signature.size(), '\0');
+  file->read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start == exr_signature ? std::make_unique<StoredField>(std::move(file), name_or_path) : nullptr;
+}
+
+StoredField::StoredField(std::unique_ptr<std::istream> file, std::string name)
+    : file_(std::move(file)), name_(std::move(name)) {
+  naming_file(name_, [&] {
+    recipe_ = read_exr_place(reader_.emplace(*file_)).recipe;
+    is_own_ = reader_->attribute(exr_attribute::recipe).has_value();
+  });
+}
+
+bool StoredField::is_empty() const {
+  return !is_own_ && !has_exr_field(*reader_);
+}
+
+std::string StoredField::identity() const {
+  std::error_code ignored;
+  return fmt::format(", from a field of {} bytes", std::filesystem::file_size(name_, ignored));
+}
+
+void StoredField::prepare(Channels wanted, const Texture& texture) {
+  naming_file(name_, [&] {
+    read_layout();
+    require_channels(wanted, texture);
+    chunk_rows_ = reader_->rows_in_a_chunk();
+    if (!is_own_ && layout_.channels.has(distance_channels)) find_direction_of_y();
+  });
+}
+
+void StoredField::read_layout() {
+  const View& view = recipe_.view;
+  const Size size = reader_->size();
+  if (size.width != view.width || size.height != view.height) {
+    throw InputError(fmt::format("it was drawn at {}x{} and is now {}x{}; add --iterate to draw it again",
+                                 view.width, view.height, size.width, size.height));
+  }
+  layout_ = {
+      .samples = recipe_.samples, .limit = view.iterations, .is_wide = reader_->has_channel("N0", true)};
+  if (const auto bias = reader_->attribute(exr_attribute::bias)) layout_.bias = parse_bias(*bias);
+  for (int i = 0; i < channel_count; ++i) {
+    const auto channel = static_cast<Channel>(i);
+    if (reader_->has_channel(exr_name(channel), false) && (is_own_ || Channels::tracked().has(i)))
+      layout_.channels = layout_.channels | channel;
+  }
+  if (is_own_) {
+    const std::uint64_t format = parse_whole(reader_->attribute(exr_attribute::field_format).value_or("1"),
+                                             exr_attribute::field_format, 1, 1'000'000);
+    if (format > exr_field_format) {
+      throw InputError(
+          fmt::format("its field has format {} and this Warpbrot reads up to {}: use a newer Warpbrot",
+                      format, exr_field_format));
+    }
+    if (const auto text = reader_->attribute(exr_attribute::census)) census_ = census_from_text(*text);
+  } else if (!reader_->attribute(exr_attribute::fraktaler_3)) {
+    // Kalles Fraktaler counts from 0 at z = c, where the others count from 1.
+    --layout_.bias;
+    layout_.y_points_down = false;
+  }
+}
+
+void StoredField::require_channels(Channels wanted, const Texture& texture) const {
+  for (int sample = 0; sample < layout_.samples; ++sample) {
+    for (const std::string& name : layout_.count_names(sample)) {
+      if (!reader_->has_channel(name, true)) refuse_missing_channel(name + " of whole numbers", "");
+    }
+    for (int i = 0; i < channel_count; ++i) {
+      const auto channel = static_cast<Channel>(i);
+      if (!layout_.channels.has(i) && wanted.has(i)) {
+        refuse_missing_channel(exr_name(channel),
+                               distance_channels.has(i) ? "give --edges 0 --light 0 to do without, or " : "");
+      }
+      if (layout_.channels.has(i) && !reader_->has_channel(exr_name(channel, sample), false))
+        refuse_missing_channel(exr_name(channel, sample), "");
+    }
+  }
+  const Texture stored = recipe_.style.shading.texture();
+  if (!wanted.has(Channel::texture) || texture == stored) return;
+  if (stored.kind == TextureKind::none) refuse_missing_channel(exr_name(Channel::texture), "");
+  throw InputError(fmt::format("its channel {} is of {}, not of {}; add --iterate to compute that",
+                               exr_name(Channel::texture), texture_flags(stored), texture_flags(texture)));
+}
+
+// The programs agree that the distance points away from the set, but not on which way y runs, and some of
+// their versions mirror the rows afterwards. Counts fall away from the set, so the field itself can tell.
+void StoredField::find_direction_of_y() {
+  constexpr int trials = 8;
+  const auto [width, height] = reader_->size();
+  Field pair(width, 2, Channels::tracked().among(layout_.channels));
+  const FieldSpan span = pair.span();
+  int agreement = 0;
+  for (int trial = 0; trial < trials && height > 1; ++trial) {
+    const int top = (2 * trial + 1) * (height - 1) / (2 * trials);
+    read_exr_field(*reader_, layout_, top, top, top + 2, {&span, 1});
+    if ((top + 1) % chunk_rows_ == 0) read_exr_field(*reader_, layout_, top + 1, top, top + 2, {&span, 1});
+    for (int x = 0; x < width; ++x) {
+      const Sample above = span.read(x);
+      const Sample below = span.read(width + x);
+      const float up = above[Channel::distance_y];
+      if (std::max(above.count, below.count) >= layout_.limit || std::abs(up) < 1) continue;
+      const double rise = static_cast<double>(below.count) - static_cast<double>(above.count) +
+                          below[Channel::fraction] - above[Channel::fraction];
+      agreement += rise * up > 0 ? 1 : rise * up < 0 ? -1 : 0;
+    }
+  }
+  if (agreement < 0) layout_.y_points_down = !layout_.y_points_down;
+}
+
+void StoredField::read(int top, int rows, std::span<const FieldSpan> samples, ThreadPool& pool) const {
+  const int first = top / chunk_rows_;
+  naming_file(name_, [&] {
+    pool.for_each((top + rows - 1) / chunk_rows_ - first + 1, [&](std::size_t chunk, int /*worker*/) {
+      read_exr_field(*reader_, layout_, (first + static_cast<int>(chunk)) * chunk_rows_, top, top + rows,
+                     samples);
+    });
+  });
+}
+
+}  // namespace warpbrot
