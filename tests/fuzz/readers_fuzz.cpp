@@ -1,14 +1,19 @@
 // A libFuzzer target for each reader, chosen by WARPBROT_FUZZ_TARGET. A reader may throw InputError and
 // nothing else, its message is one line, and what it accepts survives being saved.
 #include <array>
+#include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <sstream>
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "io/images/jpeg_reader.h"
+#include "io/images/tiff_file.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/kfr.h"
 #include "io/locations/recipe_text.h"
+#include "io/locations/stored_field.h"
 #include "io/locations/xpf.h"
 #include "io/palettes/palette_file.h"
 #include "simt/machine/program.h"
@@ -51,6 +56,36 @@ void check_png(const std::string& bytes) {
                  png_chunk(types[bytes.size() % types.size()], keyword + '\0' + bytes)));
 }
 
+void check_jpeg(const std::string& bytes) {
+  if (bytes.starts_with(jpeg_signature)) return check(place_in(bytes));
+  const std::string comment = "\xff\xfe" + big_endian(bytes.size() + 2).substr(2) + bytes;
+  check(place_in("\xff\xd8" + comment + "\xff\xda"));
+}
+
+void check_tiff(const std::string& bytes) {
+  if (starts_a_tiff(bytes)) check(place_in(bytes));
+}
+
+// What is read must be safe to shade.
+void check_exr(const std::string& bytes) {
+  if (!bytes.starts_with(exr_signature)) return;
+  check(place_in(bytes));
+  StoredField stored(std::make_unique<std::istringstream>(bytes), "fuzz.exr");
+  stored.prepare({}, {});
+  const View& view = stored.recipe().view;
+  Field row(view.width, 1, stored.channels());
+  const FieldSpan span = row.span();
+  ThreadPool pool(1);
+  for (const int y : {0, view.height - 1}) {
+    stored.read(y, 1, {&span, 1}, pool);
+    for (int x = 0; x < view.width; ++x) {
+      const Sample sample = span.read(x);
+      require(sample.count <= view.iterations);
+      for (const float value : sample.values) require(std::isfinite(value));
+    }
+  }
+}
+
 void check_ptx(const std::string& bytes) {
   const simt::ptx::Module module = simt::ptx::parse(bytes);
   for (const simt::ptx::Function& function : module.functions) {
@@ -63,7 +98,7 @@ struct Target {
   void (*run)(const std::string& bytes);
 };
 
-constexpr std::array<Target, 7> targets{{
+constexpr std::array<Target, 10> targets{{
     {"kfr", [](const std::string& bytes) { check(read_kfr(normalised_text(bytes))); }},
     {"f3", [](const std::string& bytes) { check(read_f3_toml(normalised_text(bytes))); }},
     {"xpf",
@@ -76,6 +111,9 @@ constexpr std::array<Target, 7> targets{{
      }},
     {"palette", check_palette},
     {"png", check_png},
+    {"jpeg", check_jpeg},
+    {"tiff", check_tiff},
+    {"exr", check_exr},
     {"ptx", check_ptx},
 }};
 
