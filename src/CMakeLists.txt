@@ -31,8 +31,8 @@ warpbrot_layer(io
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
 set(print_and_raw
   images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp images/exr_writer.cpp
-  images/jpeg_reader.cpp images/jpeg_writer.cpp images/picture_format.cpp images/seekable_output.cpp images/tiff_file.cpp
-  locations/exr_header.cpp locations/recipe_comments.cpp locations/stored_field.cpp)
+  images/exr_zip.cpp images/jpeg_reader.cpp images/jpeg_writer.cpp images/picture_format.cpp images/seekable_output.cpp
+  images/tiff_file.cpp locations/exr_header.cpp locations/recipe_comments.cpp locations/stored_field.cpp)
 list(TRANSFORM print_and_raw PREPEND io/)
 target_sources(warpbrot_io PRIVATE ${print_and_raw})
 

@@ -35,7 +35,6 @@ struct ExrLibrary {
   WARPBROT_CODEC_FUNCTION(exr_get_storage);
   WARPBROT_CODEC_FUNCTION(exr_initialize_required_attr_simple);
   WARPBROT_CODEC_FUNCTION(exr_read_scanline_chunk_info);
-  WARPBROT_CODEC_FUNCTION(exr_set_zip_compression_level);
   WARPBROT_CODEC_FUNCTION(exr_start_read);
   WARPBROT_CODEC_FUNCTION(exr_start_write);
   WARPBROT_CODEC_FUNCTION(exr_write_header);

@@ -10,8 +10,26 @@
 #include "base/memory.h"
 #include "base/text_file.h"
 #include "io/images/exr_library.h"
+#include "io/images/exr_zip.h"
 
 namespace warpbrot {
+namespace {
+
+// Later versions use libdeflate themselves.
+void replace_zlib(exr_decode_pipeline_t& decoder) {
+  constexpr bool uses_zlib = OPENEXR_VERSION_MAJOR == 3 && OPENEXR_VERSION_MINOR == 1;
+  const exr_chunk_info_t& chunk = decoder.chunk;
+  const bool is_zip = chunk.compression == EXR_COMPRESSION_ZIP || chunk.compression == EXR_COMPRESSION_ZIPS;
+  if (!uses_zlib || !is_zip || chunk.packed_size >= chunk.unpacked_size) return;
+  decoder.decompress_fn = [](exr_decode_pipeline_t* used) -> exr_result_t {
+    const bool is_sound =
+        unzip_exr_chunk({static_cast<const std::uint8_t*>(used->packed_buffer), used->chunk.packed_size},
+                        {static_cast<std::uint8_t*>(used->unpacked_buffer), used->chunk.unpacked_size});
+    return is_sound ? EXR_ERR_SUCCESS : EXR_ERR_CORRUPT_CHUNK;
+  };
+}
+
+}  // namespace
 
 struct ExrReader::State {
   explicit State(std::istream& input) : file(input) {}
@@ -144,6 +162,7 @@ ExrChunk ExrReader::read(int row, const std::set<std::string>& channels) const {
     const std::scoped_lock lock(choosing);
     state_->require(exr().exr_decoding_choose_default_routines(context, 0, &decoder));
   }
+  replace_zlib(decoder);
   state_->require(exr().exr_decoding_run(context, 0, &decoder));
   return result;
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/images/exr_library.h"
+#include "io/images/exr_zip.h"
 #include "io/images/seekable_output.h"
 
 namespace warpbrot {
@@ -28,8 +29,6 @@ class ExrOutput {
     require(exr().exr_add_part(file, nullptr, EXR_STORAGE_SCANLINE, &part));
     require(
         exr().exr_initialize_required_attr_simple(file, 0, size.width, size.height, EXR_COMPRESSION_ZIPS));
-    // The low bits of floats are noise, where higher levels find little.
-    require(exr().exr_set_zip_compression_level(file, 0, 1));
     for (const auto& [name, type] : channels) {
       const exr_pixel_type_t stored = type == ExrType::whole  ? EXR_PIXEL_UINT
                                       : type == ExrType::half ? EXR_PIXEL_HALF
@@ -109,18 +108,16 @@ std::vector<std::string> pack_exr_rows(const ExrChannels& channels, Size size,
     channel.encode_from_ptr = reinterpret_cast<const std::uint8_t*>(values.data());
   }
   output.require(exr().exr_encoding_choose_default_routines(output.context(), 0, &encoder));
-  encoder.yield_until_ready_fn =
+  // OpenEXR only converts the values and lays them out.
+  encoder.compress_fn = encoder.yield_until_ready_fn =
       encoder.write_fn = [](exr_encode_pipeline_t*) -> exr_result_t { return EXR_ERR_SUCCESS; };
 
   std::vector<std::string> packed(size.height);
   for (int y = 0; y < size.height; ++y) {
     fill(y, row);
     output.require(exr().exr_encoding_run(output.context(), 0, &encoder));
-    // A reader takes a row that has not shrunk for a plain one.
-    if (encoder.compressed_bytes < encoder.packed_bytes)
-      packed[y].assign(static_cast<const char*>(encoder.compressed_buffer), encoder.compressed_bytes);
-    else
-      packed[y].assign(static_cast<const char*>(encoder.packed_buffer), encoder.packed_bytes);
+    packed[y] =
+        zip_exr_chunk({static_cast<const std::uint8_t*>(encoder.packed_buffer), encoder.packed_bytes});
   }
   return packed;
 }
