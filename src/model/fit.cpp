@@ -142,12 +142,11 @@ Style fitted_to(Style style, Census census) {
   return style;
 }
 
-Style fitted_to_all(const Style& style, std::span<const Census> censuses) {
+Style fitted_to_all(const Style& style, std::span<const Census> censuses, std::optional<double> least_kept) {
   std::vector<Census> showing;
   std::ranges::copy_if(censuses, std::back_inserter(showing),
                        [&](const Census& census) { return !values_for(style.shading, census).empty(); });
-  Style all = style.census || showing.empty() ? fitted_to(style, style.census.value_or(Census()))
-                                              : fitted_to(style, showing.back());
+  Style all = style.census ? style : fitted_to(style, showing.empty() ? Census() : showing.back());
   const bool is_histogram = all.shading.method == ColouringMethod::histogram;
   const bool may_bend =
       (is_histogram ? all.fitted.contains("curve") : all.fitted.contains("density") && all.curve.empty()) &&
@@ -156,8 +155,8 @@ Style fitted_to_all(const Style& style, std::span<const Census> censuses) {
   if (may_bend && !own.empty() && own.back() > own.front()) {
     // Each view sets the slope from its least count up to that of the next.
     std::vector<Knot> knots = all.curve;
-    if (knots.empty())
-      knots = {{own.front(), cycles_at(all, own.front())}, {own.back(), cycles_at(all, own.back())}};
+    const double first = std::min(own.front(), least_kept.value_or(own.front()));
+    if (knots.empty()) knots = {{first, cycles_at(all, first)}, {own.back(), cycles_at(all, own.back())}};
     // A histogram gives up every other knot to the other views.
     for (std::size_t i = 1; knots.size() > most_knots / 2 + 1 && i + 1 < knots.size(); ++i)
       knots.erase(knots.begin() + static_cast<std::ptrdiff_t>(i));
@@ -171,7 +170,7 @@ Style fitted_to_all(const Style& style, std::span<const Census> censuses) {
       const double run = cycles_at(plain, knots.front().value) - cycles_at(plain, least);
       knots.insert(knots.begin(), {least, knots.front().cycles - slope * run});
     }
-    all.curve = knots;
+    if (knots.front().value < (all.curve.empty() ? first : all.curve.front().value)) all.curve = knots;
   }
   for (const Census& census : showing)
     all.shading.edge_opacity =

@@ -4,6 +4,7 @@
 // setting changes, so a stored picture keeps its colours whatever becomes of these rules.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "model/style.h"
@@ -24,8 +25,10 @@ void refit(Style& style);
 Style fitted_to(Style style, Census census);
 
 // One mapping for several views, as of a video. It is the last one's fit where that has its counts, and suits
-// each of the others at theirs. Nothing in the result is left to fit.
-Style fitted_to_all(const Style& style, std::span<const Census> censuses);
+// each of the others at theirs. Nothing in the result is left to fit. A census misses its picture's corners,
+// so the last one's fit can be made to hold down to the count `least_kept`.
+Style fitted_to_all(const Style& style, std::span<const Census> censuses,
+                    std::optional<double> least_kept = {});
 
 // Whether a style that was fitted to another view would show this one much worse than its own fit.
 bool fits_badly(const Style& style, const Census& census);
