@@ -49,6 +49,23 @@ fs::path default_bookmarks_path() {
   return data_folder() / "bookmarks.json";
 }
 
+std::optional<Recipe> find_bookmark(const fs::path& file, const std::string& name) {
+  std::error_code ignored;
+  if (!fs::exists(file, ignored)) return std::nullopt;
+  try {
+    std::ifstream stream = open_input(file);
+    const Json json = parse_file(read_text(stream));
+    const Json* newest = nullptr;
+    for (const Json& entry : json["bookmarks"]) {
+      if (entry.contains("name") && entry["name"] == name) newest = &entry;
+    }
+    return newest != nullptr ? std::optional(bookmark_in(*newest).recipe) : std::nullopt;
+  } catch (const InputError& cause) {
+    throw InputError(fmt::format("cannot read the bookmark {} from {}: {}", in_quotes(name),
+                                 in_quotes(file.string()), cause.what()));
+  }
+}
+
 struct Bookmarks::File {
   Json json;
   std::vector<std::size_t> places;  // in the file's list, of each bookmark that could be read

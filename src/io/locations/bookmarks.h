@@ -3,6 +3,8 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <string>
 
 #include "model/recipe.h"
 
@@ -17,6 +19,9 @@ struct Bookmark {
 
 // Under $XDG_DATA_HOME, or ~/.local/share.
 std::filesystem::path default_bookmarks_path();
+
+// The newest of that name. It changes no file. Throws InputError if the file or that entry is damaged.
+std::optional<Recipe> find_bookmark(const std::filesystem::path& file, const std::string& name);
 
 // Every call reads the file afresh, so that two windows keep each other's bookmarks. A damaged file is set
 // aside, which `tell` hears of. One that is from a newer release, or cannot be opened, is an Error. An entry
