@@ -15,8 +15,13 @@ std::string codec_options(const VideoFormat& format) {
   const std::string colours =
       "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 -color_trc "
       "iec61966-2-1";
-  if (format.kind == "mp4") return colours + " -c:v libx264 -crf 18 -movflags +faststart";
-  if (format.kind == "webm") return colours + " -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 4";
+  const int level = format.quality.level;
+  if (format.quality.lossless) return format.kind == "mkv" ? "-c:v ffv1 -level 3" : "-c:v png";
+  if (format.kind == "webm")
+    return fmt::format("{} -c:v libvpx-vp9 -crf {} -b:v 0 -row-mt 1 -cpu-used 4", colours, 59 - level / 2);
+  if (format.kind != "gif")
+    return fmt::format("{} -c:v libx264 -crf {}{}", colours, (460 - 4 * level) / 10.0,
+                       format.kind == "mkv" ? "" : " -movflags +faststart");
   // One palette for all frames is steadier, but ffmpeg must then hold them all.
   const bool fits = 4.0 * format.size.width * format.size.height * format.frames < 500e6;
   return fits ? "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer"
@@ -29,7 +34,8 @@ std::vector<std::string> command_for(const VideoFormat& format, const std::files
       "ffmpeg -hide_banner -loglevel error -xerror -y -f rawvideo -pixel_format rgb24 -video_size {}x{} "
       "-framerate "
       "{} -i pipe:0 {} -f {}",
-      format.size.width, format.size.height, format.fps, codec_options(format), format.kind);
+      format.size.width, format.size.height, format.fps, codec_options(format),
+      format.kind == "mkv" ? "matroska" : format.kind);
   const auto words = split(line, ' ');
   std::vector<std::string> arguments(words.begin(), words.end());
   arguments.push_back(
@@ -63,16 +69,33 @@ std::string last_words(const Exit& exit) {
 
 }  // namespace
 
-VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames) {
+VideoQuality parse_video_quality(std::string_view text, std::string_view what) {
+  if (lower_case(text) == "lossless") return {.lossless = true};
+  try {
+    return {.level = static_cast<int>(parse_whole(text, what, 0, 100))};
+  } catch (const InputError&) {
+    throw InputError(
+        fmt::format("{} must be a whole number from 0 to 100, or lossless, not {}", what, in_quotes(text)));
+  }
+}
+
+VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames,
+                         std::optional<VideoQuality> quality) {
   constexpr int longest_side = 16384;
   constexpr double fastest_gif = 50;
   const std::string ending = lower_case(output.extension().string());
-  if (ending != ".mp4" && ending != ".webm" && ending != ".gif")
-    throw InputError(fmt::format("{} must end in .mp4, .webm or .gif, or in / for a folder of frames",
-                                 in_quotes(output.string())));
-  if (ending == ".mp4" && (size.width % 2 != 0 || size.height % 2 != 0)) {
-    throw InputError(fmt::format("an .mp4 needs an even width and height, not {}x{}: use {}x{}, or .webm",
-                                 size.width, size.height, size.width + size.width % 2,
+  const bool may_be_lossless = ending == ".mkv" || ending == ".mov";
+  const bool is_lossless = quality && quality->lossless;
+  const bool is_h264 = ending == ".mp4" || (may_be_lossless && !is_lossless);
+  if (ending != ".mp4" && ending != ".webm" && ending != ".gif" && !may_be_lossless)
+    throw InputError(
+        fmt::format("{} must end in .mp4, .mkv, .mov, .webm or .gif, or in / for a folder of frames",
+                    in_quotes(output.string())));
+  if (quality && ending == ".gif") throw InputError("a .gif has one quality, so it takes no --quality");
+  if (is_lossless && !may_be_lossless) throw InputError("only an .mkv or a .mov can be lossless");
+  if (is_h264 && (size.width % 2 != 0 || size.height % 2 != 0)) {
+    throw InputError(fmt::format("H.264 in {} needs an even width and height, not {}x{}: use {}x{}, or .webm",
+                                 ending, size.width, size.height, size.width + size.width % 2,
                                  size.height + size.height % 2));
   }
   if (std::max(size.width, size.height) > longest_side)
@@ -81,7 +104,7 @@ VideoFormat video_format(const std::filesystem::path& output, Size size, double 
   if (ending == ".gif" && fps > fastest_gif)
     throw InputError(
         fmt::format("viewers slow down a .gif of more than {} frames a second: lower --fps", fastest_gif));
-  return {ending.substr(1), size, fps, frames};
+  return {ending.substr(1), size, fps, frames, quality.value_or(VideoQuality())};
 }
 
 void require_ffmpeg(const Progress& progress) {

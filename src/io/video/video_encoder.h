@@ -2,6 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "base/child_process.h"
 #include "base/output_file.h"
@@ -10,15 +13,25 @@
 
 namespace warpbrot {
 
+struct VideoQuality {
+  int level = 70;  // from 0 to 100
+  bool lossless = false;
+};
+
+// A level, or "lossless". Throws InputError, naming `what`.
+VideoQuality parse_video_quality(std::string_view text, std::string_view what);
+
 struct VideoFormat {
-  std::string kind;  // mp4, webm or gif
+  std::string kind;  // mp4, mkv, mov, webm or gif
   Size size;
   double fps;
   int frames;
+  VideoQuality quality = {};
 };
 
-// From the file's ending. Throws InputError for another, or for a size that the codec would reject.
-VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames);
+// From the file's ending. Throws InputError for another, or for a size or a quality that the codec lacks.
+VideoFormat video_format(const std::filesystem::path& output, Size size, double fps, int frames,
+                         std::optional<VideoQuality> quality = {});
 
 // Throws Error, with advice, unless ffmpeg can be started.
 void require_ffmpeg(const Progress& progress);
