@@ -99,6 +99,7 @@ warpbrot_layer(render
 warpbrot_layer(jobs
   SOURCES batch.cpp film.cpp film_job.cpp film_limit.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
           work_folder.cpp work_lock.cpp zoom_path.cpp
+          camera.cpp field_file.cpp field_store.cpp film_colours.cpp film_engine.cpp film_path.cpp flight.cpp ladder.cpp tour.cpp
   USES warpbrot_io warpbrot_render)
 target_sources(warpbrot_jobs PRIVATE jobs/picture_source.cpp jobs/recolouring.cpp jobs/strip_writer.cpp)
 
@@ -142,7 +143,7 @@ endif()
 
 add_executable(warpbrot
   cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/completion.cpp cli/console.cpp
-  cli/doctor_command.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/profile_command.cpp
+  cli/doctor_command.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/motion_flags.cpp cli/profile_command.cpp
   cli/program_command.cpp cli/render_command.cpp cli/render_report.cpp cli/report_flags.cpp cli/work_flags.cpp)
 target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
 

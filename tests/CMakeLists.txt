@@ -31,7 +31,9 @@ add_executable(warpbrot_tests
   io/locations/locations_test.cpp
   io/palettes/gradients_test.cpp
   io/palettes/palette_file_test.cpp
+  jobs/film_test.cpp
   jobs/production_test.cpp
+  jobs/tour_test.cpp
   lab/report_test.cpp
   model/parsing_test.cpp
   model/settings_test.cpp

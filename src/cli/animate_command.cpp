@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <optional>
 
 #include "base/stopwatch.h"
@@ -7,62 +9,73 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
+#include "cli/motion_flags.h"
 #include "cli/work_flags.h"
+#include "io/locations/bookmarks.h"
+#include "io/palettes/palette_file.h"
 #include "jobs/film_job.h"
 #include "lab/bench/facts.h"
-#include "model/fit.h"
-#include "numbers/big_float.h"
+#include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {
 
-constexpr int most_frames = 999'999;
-
 struct AnimateFlags {
-  Text place, output, json, frames, duration, fps, from_zoom, ease, turn;
+  std::vector<std::string> places;
+  Text output, json, quality, fields;
   bool exact = false;
+  MotionFlags motion;
   SettingFlags settings;
+  Options setting_options = settings.options();
   WorkFlags work;
 };
 
-ZoomPath read_path(const AnimateFlags& flags, ZoomPath path, double fps, bool turned_first) {
-  if (flags.ease) path.easing = named(easings, *flags.ease, "easing");
-  if (flags.turn) path.turn = parse_degrees(*flags.turn, "--turn");
-  View first = path.last.view;
-  if (turned_first) first.rotation -= path.turn;
-  path.first_zoom =
-      flags.from_zoom ? parse_zoom(*flags.from_zoom, "--from-zoom") : zoom_showing_whole_set(first);
-  if (flags.frames && flags.duration)
-    throw InputError("--frames and --duration both set the length: give one");
-  const double doublings =
-      std::abs(BigFloat(path.last.view.zoom, 64).log2() - BigFloat(path.first_zoom, 64).log2());
-  const double seconds =
-      flags.duration ? parse_real(*flags.duration, "--duration", 0.001, 1e6) : std::max(2.0, doublings / 2);
-  const double frames = flags.frames
-                            ? static_cast<double>(parse_whole(*flags.frames, "--frames", 1, most_frames))
-                            : std::max(1.0, std::round(seconds * fps));
-  if (frames > most_frames)
-    throw InputError(fmt::format("{:.0f} frames are past the limit of {}", frames, most_frames));
-  path.frames = static_cast<int>(frames);
-  return path;
+// As SettingFlags does for a scene or a file.
+Recipe with_flags_laid_over(Recipe bookmark, const AnimateFlags& flags) {
+  Settings settings{std::move(bookmark)};
+  for (const Setting& setting : settings_table()) {
+    if (!setting.type.is_in_recipe || !flags.settings.has(setting.name)) continue;
+    const std::string flag = fmt::format("--{}", setting.name);
+    const auto option = std::ranges::find(flags.setting_options, flag, &Option::names);
+    const std::string text = !setting.is_switch() ? **std::get<Text*>(option->target)
+                                                  : text_of(option != flags.setting_options.end() &&
+                                                            *std::get<bool*>(option->target));
+    setting.type.parse(settings, {text, flag, load_palette});
+  }
+  return settings.recipe;
+}
+
+// A scene's name wins over a file's, and that over a bookmark's.
+Recipe stop_named(const std::string& name, const AnimateFlags& flags) {
+  std::error_code ignored;
+  if (find_named(scenes(), name) != nullptr || std::filesystem::exists(name, ignored))
+    return flags.settings.recipe(name);
+  if (std::optional<Recipe> bookmark = find_bookmark(default_bookmarks_path(), name))
+    return with_flags_laid_over(*std::move(bookmark), flags);
+  throw InputError(fmt::format("{} is neither a file nor a scene ({}), nor a bookmark", in_quotes(name),
+                               names_in(scenes())));
 }
 
 lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double total_ms) {
-  const ZoomPath& path = result.path;
+  const FilmPath& path = result.path;
   const std::optional<Plan>& plan = result.plan;
-  lab::Facts facts{{"schema", 1},
-                   {"output", order.output},
-                   {"frames", path.frames},
-                   {"fps", order.fps},
-                   {"exact", result.exact},
-                   {"samples", path.last.samples},
-                   {"from_zoom", path.first_zoom.text()},
-                   {"backend", {}},
-                   {"device", {}}};
+  const auto* zoom = std::get_if<ZoomPath>(&path.motion);
+  lab::Facts facts{
+      {"schema", 1},
+      {"output", order.output},
+      {"frames", path.frames()},
+      {"fps", order.fps},
+      {"exact", result.exact},
+      {"samples", path.last().samples},
+      {"from_zoom", (zoom != nullptr ? zoom->first_zoom : path.places().front().view.zoom).text()},
+      {"backend", {}},
+      {"device", {}}};
   if (plan)
     facts.merge({{"backend", name_of(plan->engine->backend())}, {"device", plan->engine->description()}});
-  facts.nest("view", lab::view_facts(path.last.view));
+  facts.nest("view", lab::view_facts(path.last().view));
   facts.merge({{"frames_made", result.frames_made},
+               {"fields_made", result.fields_made},
+               {"fields_read", result.fields_read},
                {"ms.plan", result.plan_ms},
                {"ms.frames", plan ? lab::Value(result.making_ms) : lab::Value()},
                {"ms.total", total_ms}});
@@ -71,14 +84,19 @@ lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double t
 
 void animate(const AnimateFlags& flags) {
   const Stopwatch total;
-  const double fps = parse_real(flags.fps.value_or("30"), "--fps", 0.01, 1000);
-  ZoomPath to{flags.settings.recipe(flags.place.value_or("seahorse")), {}};
-  stop_fitting(to.last.style);
-  const FilmOrder order{.path = read_path(flags, to, fps, true),
-                        .released_path = read_path(flags, to, fps, false),
+  std::vector<Recipe> places;
+  places.reserve(flags.places.size());
+  for (const std::string& name : flags.places) places.push_back(stop_named(name, flags));
+  if (places.empty()) places.push_back(stop_named("seahorse", flags));
+  const FilmOrder order{.path = flags.motion.path(places),
+                        .released_path = flags.motion.released_path(places),
                         .output = *flags.output,
                         .report = flags.json,
-                        .fps = fps,
+                        .fields = flags.fields,
+                        .fps = flags.motion.fps(),
+                        .quality = flags.quality
+                                       ? std::optional(parse_video_quality(*flags.quality, "--quality"))
+                                       : std::nullopt,
                         .exact = flags.exact,
                         .automatic_iterations = flags.settings.automatic_iterations(),
                         .engine = flags.work.engine(flags.settings),
@@ -89,11 +107,14 @@ void animate(const AnimateFlags& flags) {
   ConsoleListener console;
   const FilmResult result = make_film(order, report, console, command_progress());
   if (result.used_standard_output) return;
-  const View& view = order.path.last.view;
+  const View& view = order.path.last().view;
+  const bool only_recoloured = result.fields_made == 0 && result.fields_read > 0;
   print_result(fmt::format(
       "{}: {}x{}, {} frames, {} made {}{}, {}\n", order.work.shard ? result.folder.string() : order.output,
-      view.width, view.height, result.path.frames, result.frames_made,
-      result.exact ? "one by one" : "from keyframes",
+      view.width, view.height, result.path.frames(), result.frames_made,
+      only_recoloured ? "from kept fields"
+      : result.exact  ? "one by one"
+                      : "from keyframes",
       result.plan ? " on " + result.plan->engine->description() : "", duration_text(total.ms() / 1000)));
 }
 
@@ -101,21 +122,28 @@ void animate(const AnimateFlags& flags) {
 
 Command animate_command() {
   const auto flags = std::make_shared<AnimateFlags>();
-  const Options own{
-      place_option(flags->place),
-      {"-o,--output", &flags->output, "FILE|FOLDER/", "an .mp4, .webm or .gif, or a folder of numbered PNGs",
-       "Options", true},
-      {"--json", &flags->json, "FILE", "what was chosen and how long it took; - is standard output"},
-      {"--frames", &flags->frames, "N", "the length in frames", "Motion"},
-      {"--duration", &flags->duration, "SECONDS", "or in seconds (two doublings a second)", "Motion"},
-      {"--fps", &flags->fps, "N", "frames a second (30)", "Motion"},
-      {"--from-zoom", &flags->from_zoom, "Z", "the first frame's zoom (the whole set)", "Motion"},
-      {"--ease", &flags->ease, "NAME", names_in(easings) + " (none)", "Motion"},
-      {"--turn", &flags->turn, "DEGREES", "how far the camera turns on the way (0)", "Motion"},
-      {"--exact", &flags->exact, "", "render each frame alone, without keyframes", "Motion"}};
+  Text one_place;
+  Option places = place_option(one_place);
+  places.target = &flags->places;
+  places.help += "; or a bookmark's name. Several are visited in turn";
+  const Options files{
+      places,
+      {"-o,--output", &flags->output, "FILE|FOLDER/",
+       "an .mp4, .mkv, .mov, .webm or .gif, or a folder of numbered PNGs", "Options", true},
+      {"--quality",
+       &flags->quality,
+       "N|lossless",
+       "from 0 to 100 (70); only .mkv and .mov can be lossless",
+       "Options",
+       false,
+       {"lossless"}},
+      {"--fields", &flags->fields, "FOLDER",
+       "keep the fields there, so that other colours need no iterating"},
+      {"--json", &flags->json, "FILE", "what was chosen and how long it took; - is standard output"}};
+  const Options exact{{"--exact", &flags->exact, "", "render each frame alone, without keyframes", "Motion"}};
   return {"animate",
-          "Make a video that zooms into a place (seahorse)",
-          own + flags->settings.options() + flags->work.options(),
+          "Make a video that zooms into a place (seahorse), or travels through several",
+          files + flags->motion.options() + exact + flags->setting_options + flags->work.options(),
           [flags] { animate(*flags); },
           {}};
 }

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "base/memory.h"
 #include "base/stopwatch.h"
@@ -14,7 +16,6 @@
 #include "io/locations/recipe_text.h"
 #include "jobs/background.h"
 #include "render/pipeline.h"
-#include "render/precision_choice.h"
 
 namespace warpbrot {
 namespace {
@@ -27,8 +28,8 @@ std::string name_of_frame(int index) {
 }
 
 // Of a frame's file, with its recipe.
-std::size_t most_bytes_of(const ZoomPath& path) {
-  return 5 * whole(path.last.view).size() + max_text_bytes;
+std::size_t most_bytes_of(const FilmPath& path) {
+  return 5 * whole(path.last().view).size() + max_text_bytes;
 }
 
 std::string label_of_frame(const WorkFolder& folder, int index) {
@@ -37,22 +38,36 @@ std::string label_of_frame(const WorkFolder& folder, int index) {
 
 }  // namespace
 
-Film::Film(const ZoomPath& path, bool exact) : path_(path), keyframes_(path) {
-  if (exact || !keyframes_->cheaper_than_frames()) keyframes_.reset();
+Film::Film(FilmPath path, bool exact) : path_(std::move(path)) {
+  if (!exact) ladders_ = ladders_for(path_);
 }
 
 std::string Film::identity() const {
-  return fmt::format("film, {} frames, {}, from zoom {}, easing {}, turn {}, to {}", path_.frames,
-                     is_exact() ? "exact" : "keyframes", path_.first_zoom.text(), path_.easing.name,
-                     path_.turn, recipe_to_text(path_.last));
+  return fmt::format("film, {} frames, {}, {}", path_.frames(), is_exact() ? "exact" : "keyframes",
+                     path_.text());
+}
+
+std::string Film::identity_of_fields(bool automatic_iterations) const {
+  FilmPath plain{path_.motion};
+  for (Recipe& place : plain.places()) {
+    place.style = {};
+    if (automatic_iterations) place.view.iterations = 1;
+  }
+  // A plain zoom has the same keyframes at any pace, unless its frames choose the limit.
+  if (auto* zoom = std::get_if<ZoomPath>(&plain.motion);
+      zoom != nullptr && !is_exact() && !automatic_iterations)
+    *zoom = {zoom->last, zoom->first_zoom, 1, easings.front(), zoom->turn != 0 ? 1.0 : 0.0};
+  return fmt::format("fields, {} frames, {}, {} limit, {}", plain.frames(),
+                     is_exact() ? "exact" : "keyframes", automatic_iterations ? "automatic" : "given",
+                     plain.text());
 }
 
 bool Film::belongs_to(const Shard& shard, int index) const {
   // Neighbouring frames share keyframes, so they stay together.
   constexpr int runs_in_a_shard = 4;
   const std::int64_t runs = std::int64_t{runs_in_a_shard} * shard.count;
-  return shard.has(is_exact() || runs >= path_.frames ? index
-                                                      : static_cast<int>(index * runs / path_.frames));
+  return shard.has(is_exact() || runs >= path_.frames() ? index
+                                                        : static_cast<int>(index * runs / path_.frames()));
 }
 
 bool Film::has_frame(const WorkFolder& folder, int index) const {
@@ -66,47 +81,72 @@ bool Film::has_frame(const WorkFolder& folder, int index) const {
                                in_quotes((folder.path() / name_of_frame(index)).string())));
 }
 
-Plan Film::plan(const EngineOptions& options, Progress& progress) const {
-  const View& view = path_.last.view;
+std::vector<Recipe> Film::deepest() const {
+  std::vector<Recipe> recipes;
+  for (std::size_t place = 0; place < path_.places().size(); ++place) {
+    const ZoomPath approach = path_.approach(place);
+    const Recipe first = approach.frame(0);
+    recipes.push_back(!is_exact() ? ladders_[place].deepest()
+                      : log2_spacing(first.view) < log2_spacing(approach.last.view) ? first
+                                                                                    : approach.last);
+  }
+  return recipes;
+}
+
+double Film::pictures() const {
+  double keyframes = 0;
+  for (const Ladder& ladder : ladders_) keyframes += ladder.count();
+  return is_exact() ? path_.frames() : keyframes;
+}
+
+void Film::require_room(const FieldStore* store) const {
+  const View& view = path_.last().view;
   require_png_fits(view.width, view.height);
-  require_memory(
-      2 * bytes_per_pixel_stored * view.width * view.height + (keyframes_ ? keyframes_->bytes() : 0),
-      fmt::format("a zoom of {}x{}", view.width, view.height));
-  if (keyframes_) return make_plan(keyframes_->deepest(), options, progress, keyframes_->count());
-  const Recipe first = path_.frame(0);
-  return make_plan(log2_spacing(first.view) < log2_spacing(view) ? first : path_.last, options, progress,
-                   path_.frames);
+  const double pixels = 1.0 * view.width * view.height;
+  const bool is_stored = store != nullptr && !store->places().empty();
+  Channels channels = store != nullptr ? Channels::tracked() : Channels();
+  bool kinds_differ = false;
+  for (std::size_t place = 0; place < path_.places().size(); ++place) {
+    const Shading& shading = path_.places()[place].style.shading;
+    channels = channels | (is_stored ? store->kind_at(place).channels : shading.channels());
+    kinds_differ |= FieldKind::needed_by(shading) != FieldKind::needed_by(path_.last().style.shading);
+  }
+  double fields =
+      store != nullptr && is_exact() ? channels.bytes_per_sample() * pixels * path_.last().samples : 0;
+  for (const Ladder& ladder : ladders_)
+    fields =
+        std::max(fields, ladder.bytes(channels) * ((kinds_differ ? 2 : 1) + (store != nullptr ? 0.5 : 0)));
+  require_memory(2 * bytes_per_pixel_stored * pixels + fields,
+                 fmt::format("a zoom of {}x{}", view.width, view.height));
 }
 
-void Film::draw_alone(int index, const Plan& plan, const EngineOptions& options, Image& image,
-                      Progress& progress) const {
-  const Recipe recipe = path_.frame(index);
-  const Precision precision = choose_precision(recipe.view, recipe.precision, plan.slow_f64).precision;
-  Pipeline(recipe, options.method(plan.engine->backend(), precision),
-           GridMaker(recipe.view, precision, progress, plan.grid_maker.afresh()))
-      .render(*plan.engine, whole(recipe.view), image.span(), {}, progress);
-}
-
-double Film::make(const std::vector<int>& wanted, const Plan* plan, const EngineOptions& options,
-                  const Sinks& sinks, Progress& progress) {
-  const View& view = path_.last.view;
+double Film::make(const std::vector<int>& wanted, Crew* crew, int threads, const Sinks& sinks,
+                  Progress& progress) const {
+  const View& view = path_.last().view;
   Progress within_a_frame(&progress);
   std::deque<Image> images;  // outlives the tasks that read it
-  Background background(options.threads, bytes_per_pixel_stored * view.width * view.height);
-  progress.begin(sinks.each_frame ? path_.frames : wanted.size());
+  Background background(threads, bytes_per_pixel_stored * view.width * view.height);
+  progress.begin(sinks.each_frame ? path_.frames() : wanted.size());
   double making_ms = 0;
   std::size_t made = 0;
-  for (int index = 0; index < path_.frames; ++index) {
+  std::optional<Look> look_before;  // a hold is drawn once
+  for (int index = 0; index < path_.frames(); ++index) {
     if (made < wanted.size() && wanted[made] == index) {
       if (made < background.buffers()) images.emplace_back(view.width, view.height);
+      const Image& before = images[(made + images.size() - 1) % images.size()];
       Image& image = images[made++ % background.buffers()];
       const Stopwatch clock;
-      keyframes_ ? keyframes_->draw(index, *plan, options, image, within_a_frame)
-                 : draw_alone(index, *plan, options, image, within_a_frame);
+      const Shot shot = path_.shot(index);
+      const Look look = crew->colours.look(shot, index);
+      if (look == look_before)
+        image = before;
+      else
+        crew->camera.draw(shot, look, image, within_a_frame);
+      look_before = look;
       making_ms += clock.ms();
       if (sinks.folder != nullptr) {
-        background.add([&, index] {
-          std::vector<PngText> texts = png_texts_for(path_.frame(index));
+        background.add([&, index, recipe = look.recipe] {
+          std::vector<PngText> texts = png_texts_for(recipe);
           texts.push_back({std::string(frame_keyword), label_of_frame(*sinks.folder, index)});
           sinks.folder->write(name_of_frame(index), encode_png(image, texts));
           return nullptr;

@@ -10,7 +10,7 @@ namespace warpbrot {
 
 AutomaticLimit limit_for_all_frames(const ZoomPath& path, const AutomaticLimit& last,
                                     const EngineOptions& options, Progress& progress) {
-  const int end = path.frames - 1;
+  const int end = path.frames - path.held - 1;
   std::map<int, AutomaticLimit> surveyed{{end, last}};
   const auto has_escapes = [&](int index) {
     if (!surveyed.contains(index))

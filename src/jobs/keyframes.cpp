@@ -1,17 +1,15 @@
 #include "jobs/keyframes.h"
 
-#include <algorithm>
-#include <array>
+#include <fmt/format.h>
 
+#include <cmath>
+#include <utility>
+
+#include "colour/colours.h"
 #include "render/pipeline.h"
-#include "render/precision_choice.h"
 
 namespace warpbrot {
 namespace {
-
-constexpr BigFloat::Bits zoom_bits = 128;
-// A sample's small error of position doubles with each keyframe that inherits it, so chains are cut.
-constexpr int longest_chain = 8;
 
 int even_above(double value) {
   return 2 * static_cast<int>(std::ceil(value / 2));
@@ -35,105 +33,87 @@ KeyframeTap tap_for(const FieldSpan& field, Size half, const PixelMap& map, Pixe
 
 }  // namespace
 
-Keyframes::Keyframes(const ZoomPath& path)
-    : path_(path),
-      colours_(path.last.style),
-      widest_zoom_(path.first_zoom, zoom_bits),
-      density_(std::max(2, static_cast<int>(std::ceil(std::sqrt(path.last.samples))))),
-      channels_(path.last.style.shading.channels()) {
-  const View& view = path.last.view;
-  BigFloat deepest_zoom(view.zoom, zoom_bits);
-  if (deepest_zoom.log2() < widest_zoom_.log2()) std::swap(deepest_zoom, widest_zoom_);
-  last_ = static_cast<int>((deepest_zoom / widest_zoom_).log2()) + 1;
-  // A frame that turns sweeps out its diagonal.
-  const double diagonal = std::hypot(view.width, view.height);
-  const auto half_side = [&](int side) {
-    return even_above(density_ * (path.turn != 0 ? diagonal : side) / 2 + 2);
-  };
-  half_ = {half_side(view.width), half_side(view.height)};
+std::string Keyframes::part_name(std::size_t place, int level) {
+  return fmt::format("key-{}-{:06}", place, level);
 }
 
-bool Keyframes::cheaper_than_frames() const {
-  const View& view = path_.last.view;
-  return 3.1 * half_.width * half_.height * (count() + 1) <
-             1.0 * view.width * view.height * path_.last.samples * path_.frames &&
-         2 * std::max(half_.width, half_.height) < limits::side;
-}
-
-double Keyframes::bytes() const {
-  return 2.4 * 4 * channels_.bytes_per_sample() * half_.width * half_.height;
-}
-
-Recipe Keyframes::deepest() const {
-  return {view_of(last_), path_.last.style, 1, path_.last.precision};
-}
-
-View Keyframes::view_of(int level) const {
-  View view = path_.last.view;
-  const int height = 2 * half_.height + 1;
-  view.zoom = (widest_zoom_ * power_of_two(level) * (1.0 * density_ * view.height) / height).to_digits(30);
-  view.width = 2 * half_.width + 1;
-  view.height = height;
-  return view;
-}
-
-void Keyframes::compute(Lattice& lattice, int level, Size half, const Lattice* before,
-                        const Tools& tools) const {
+void Keyframes::make_room(Lattice& lattice, Size half) const {
   lattice.level = -1;  // until it is whole
-  if (!lattice.field) lattice.field = tools.plan.engine->allocate(half.width, 4 * half.height, channels_);
+  if (lattice.field && lattice.half.width == half.width && lattice.half.height == half.height) return;
+  lattice.field.reset();
+  lattice.field = engine_.engine().allocate(half.width, 4 * half.height, kind_.channels);
   lattice.half = half;
-  const View view = view_of(level);
-  const Precision precision = choose_precision(view, path_.last.precision, tools.plan.slow_f64).precision;
-  const Grid grid = tools.plan.grid_maker.shallower(view, precision).grid(view);
-  const Method method = tools.options.method(tools.plan.engine->backend(), precision);
-  const bool inherits = level % longest_chain != 0;
+}
+
+void Keyframes::compute(Lattice& lattice, int level, const Lattice* before, Progress& progress) const {
+  const Size half = lattice.half;
+  const Size full = ladder_.half(level);
+  const View view = ladder_.view_of(level);
+  const GridMaker grids = engine_.grids_at(place_, view, progress);
+  const Grid grid = grids.grid(view);
+  const Method method = engine_.method_for(grids);
+  const bool inherits = ladder_.inherits(level);
   for (int plane = inherits ? 1 : 0; plane < 4; ++plane) {
-    const Patch patch{half_.width - half.width + plane % 2, half_.height - half.height + plane / 2,
-                      half.width, half.height, 2};
-    tools.plan.engine->run({method,
-                            patch,
-                            {{grid, lattice.field->from(0, plane * half.height)}},
-                            std::nullopt,
-                            path_.last.style.shading.texture()},
-                           tools.progress);
+    const Patch patch{full.width - half.width + plane % 2, full.height - half.height + plane / 2, half.width,
+                      half.height, 2};
+    engine_.engine().run(
+        {method, patch, {{grid, lattice.field->from(0, plane * half.height)}}, std::nullopt, kind_.texture},
+        progress);
   }
-  if (inherits) {
-    Lattice only_its_middle;
-    if (before == nullptr || before->level != level - 1) {
-      compute(only_its_middle, level - 1, {even_above(half.width / 2.0), even_above(half.height / 2.0)},
-              nullptr, tools);
-      before = &only_its_middle;
+  if (!inherits) return;
+  Lattice only_its_middle;
+  if (before == nullptr || before->level != level - 1) {
+    make_room(only_its_middle, {even_above(half.width / 2.0), even_above(half.height / 2.0)});
+    compute(only_its_middle, level - 1, nullptr, progress);
+    before = &only_its_middle;
+  }
+  const PixelOffset corner{before->half.width - half.width / 2.0, before->half.height - half.height / 2.0};
+  KeyframeTap tap = tap_for(*before->field, before->half, {corner, {1, 0}, {0, 1}});
+  tap.along = 2;  // this keyframe's samples are twice as close
+  engine_.engine().run(
+      {method, {0, 0, half.width, half.height}, {{Resampling{tap, tap}, *lattice.field}}, std::nullopt},
+      progress);
+}
+
+void Keyframes::fill(Lattice& lattice, int level, const Lattice& before, Progress& progress) const {
+  if (lattice.level == level) return;
+  make_room(lattice, ladder_.half(level));
+  if (store_ == nullptr) {
+    compute(lattice, level, &before, progress);
+  } else {
+    Field on_host(lattice.half.width, 4 * lattice.half.height, kind_.channels);
+    const auto copy = [&](const FieldSpan& from, const FieldSpan& to) {
+      engine_.engine().run(
+          {engine_.any_method(), {0, 0, on_host.width, on_host.height}, {{from, to}}, std::nullopt},
+          progress);
+    };
+    const std::string name = kind_.file_name(part_name(place_, level));
+    if (store_->load(name, on_host)) {
+      copy(on_host.span(), *lattice.field);
+    } else {
+      compute(lattice, level, &before, progress);
+      copy(*lattice.field, on_host.span());
+      store_->save(name, on_host);
     }
-    const PixelOffset corner{before->half.width - half.width / 2.0, before->half.height - half.height / 2.0};
-    KeyframeTap tap = tap_for(*before->field, before->half, {corner, {1, 0}, {0, 1}});
-    tap.along = 2;  // this keyframe's samples are twice as close
-    tools.plan.engine->run(
-        {method, {0, 0, half.width, half.height}, {{Resampling{tap, tap}, *lattice.field}}, std::nullopt},
-        tools.progress);
   }
   lattice.level = level;
 }
 
-void Keyframes::hold(int level, const Tools& tools) {
+void Keyframes::draw(const Recipe& frame, Image& image, Progress& progress) {
+  const View& view = frame.view;
+  const int level = ladder_.level_for(view);
   if (middle_.level == level || rim_.level == level + 1) std::swap(rim_, middle_);
-  if (rim_.level != level) compute(rim_, level, half_, &middle_, tools);
-  if (middle_.level != level + 1) compute(middle_, level + 1, half_, &rim_, tools);
-}
+  fill(rim_, level, middle_, progress);
+  fill(middle_, level + 1, rim_, progress);
 
-void Keyframes::draw(int index, const Plan& plan, const EngineOptions& options, Image& image,
-                     Progress& progress) {
-  const View view = path_.frame(index).view;
-  const int level =
-      std::clamp(static_cast<int>((BigFloat(view.zoom, zoom_bits) / widest_zoom_).log2()), 0, last_ - 1);
-  hold(level, {plan, options, progress});
-
-  const PixelMap to_rim = map_pixels(view, view_of(level));
-  const PixelMap to_middle = map_pixels(view, view_of(level + 1));
-  Job job{plan.method, whole(view), {}, Colouring{colours_.shader(view), image.span()}};
-  for (const PixelOffset& offset : sample_offsets(path_.last.samples))
-    job.layers.push_back({Resampling{tap_for(*middle_.field, half_, to_middle, offset),
-                                     tap_for(*rim_.field, half_, to_rim, offset)}});
-  plan.engine->run(job, progress);
+  const PixelMap to_rim = map_pixels(view, ladder_.view_of(level));
+  const PixelMap to_middle = map_pixels(view, ladder_.view_of(level + 1));
+  const Colours colours(frame.style);
+  Job job{engine_.any_method(), whole(view), {}, Colouring{colours.shader(view), image.span()}};
+  for (const PixelOffset& offset : sample_offsets(frame.samples))
+    job.layers.push_back({Resampling{tap_for(*middle_.field, middle_.half, to_middle, offset),
+                                     tap_for(*rim_.field, rim_.half, to_rim, offset)}});
+  engine_.engine().run(job, progress);
 }
 
 }  // namespace warpbrot

@@ -1,30 +1,34 @@
-// A zoom's frames from fields that are iterated once for each doubling.
+// Frames from fields that are iterated once for each doubling.
 //
-// A keyframe has twice a frame's samples each way, on a lattice through the centre. A frame takes its middle
-// from the next keyframe and its rim from the last one, and is shaded afresh, so its edges and light are
-// those of `render`. A quarter of a keyframe's samples are the middle of the one before.
+// A keyframe has twice a frame's samples each way, on a lattice through a place's centre. A frame takes its
+// middle from the next keyframe and its rim from the last one, and is shaded afresh, so its edges and light
+// are those of `render`. A quarter of a keyframe's samples are the middle of the one before.
 #pragma once
 
-#include "colour/colours.h"
-#include "jobs/zoom_path.h"
+#include <memory>
+#include <string>
+
+#include "jobs/field_store.h"
+#include "jobs/film_engine.h"
+#include "jobs/ladder.h"
 #include "model/image.h"
-#include "render/plan.h"
 
 namespace warpbrot {
 
 class Keyframes {
  public:
-  explicit Keyframes(const ZoomPath& path);
+  // Takes its fields from `store`, and keeps new ones there, unless that is null.
+  Keyframes(const Ladder& ladder, std::size_t place, const FieldKind& kind, FilmEngine& engine,
+            FieldStore* store)
+      : ladder_(ladder), place_(place), kind_(kind), engine_(engine), store_(store) {}
 
-  // Keyframes do not pay when there are few frames in a doubling.
-  [[nodiscard]] bool cheaper_than_frames() const;
-  [[nodiscard]] int count() const { return last_ + 1; }
-  [[nodiscard]] double bytes() const;
-  // The plan for this recipe has the one reference that serves them all.
-  [[nodiscard]] Recipe deepest() const;
+  static std::string part_name(std::size_t place, int level);
+  [[nodiscard]] bool is_for(std::size_t place, const FieldKind& kind) const {
+    return place == place_ && kind == kind_;
+  }
 
-  // The same pixels, whichever frames were drawn before. Every call must have the same plan.
-  void draw(int index, const Plan& plan, const EngineOptions& options, Image& image, Progress& progress);
+  // The same pixels, whichever frames were drawn before.
+  void draw(const Recipe& frame, Image& image, Progress& progress);
 
  private:
   // Samples (u, v) from -half to half - 1, laid out as KeyframeTap says. `half` is even.
@@ -33,23 +37,16 @@ class Keyframes {
     Size half{0, 0};
     std::shared_ptr<const FieldSpan> field;  // in the engine's memory
   };
-  struct Tools {
-    const Plan& plan;
-    const EngineOptions& options;
-    Progress& progress;
-  };
 
-  [[nodiscard]] View view_of(int level) const;
-  void compute(Lattice& lattice, int level, Size half, const Lattice* before, const Tools& tools) const;
-  void hold(int level, const Tools& tools);
+  void make_room(Lattice& lattice, Size half) const;
+  void compute(Lattice& lattice, int level, const Lattice* before, Progress& progress) const;
+  void fill(Lattice& lattice, int level, const Lattice& before, Progress& progress) const;
 
-  ZoomPath path_;
-  Colours colours_;
-  BigFloat widest_zoom_;
-  int density_;  // samples along a pixel, where a keyframe is least magnified
-  Channels channels_;
-  Size half_{};
-  int last_;
+  const Ladder& ladder_;
+  std::size_t place_;
+  FieldKind kind_;
+  FilmEngine& engine_;
+  FieldStore* store_;
   Lattice rim_;
   Lattice middle_;
 };

@@ -1,16 +1,25 @@
 #include "jobs/zoom_path.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "base/error.h"
 #include "model/geometry.h"
 
 namespace warpbrot {
 
+void require_frames_within_limit(double frames) {
+  if (frames > most_frames)
+    throw InputError(fmt::format("{:.0f} frames are past the limit of {}", frames, most_frames));
+}
+
 Recipe ZoomPath::frame(int index) const {
   Recipe recipe = last;
-  if (index == frames - 1) return recipe;
+  const int arrival = frames - held - 1;
+  if (index >= arrival) return recipe;
   constexpr BigFloat::Bits bits = 96;
-  const double share = easing.curve(static_cast<double>(index) / (frames - 1));
+  const double share = easing.curve(static_cast<double>(index) / arrival);
   const BigFloat first(first_zoom, bits);
   const double doublings = (BigFloat(last.view.zoom, bits) / first).log2();
   recipe.view.zoom = index == 0 ? first_zoom : (first * power_of_two(share * doublings)).to_digits(12);

@@ -121,12 +121,15 @@ TEST_P(Posters, AFrameDoesNotDependOnThoseDrawnBefore) {
       {scene_view("seahorse", 30, 21, 300), {}, 2, std::nullopt}, Decimal("1"), 9, easings.front(), 50};
   Progress progress;
   const EngineOptions options{.backend = GetParam(), .kernel = {}};
-  Keyframes in_order(path);
-  const Plan plan = make_plan(in_order.deepest(), options, progress);
+  const Ladder ladder(path);
+  const FieldKind kind = FieldKind::needed_by({});
+  Plan plan = make_plan(ladder.deepest(), options, progress);
+  FilmEngine film_engine(plan, options, {ladder.deepest()}, 0);
+  Keyframes in_order(ladder, 0, kind, film_engine, nullptr);
   for (int index = 0; index < path.frames; ++index) {
     std::array images{Image(30, 21), Image(30, 21)};
-    in_order.draw(index, plan, options, images[0], progress);
-    Keyframes(path).draw(index, plan, options, images[1], progress);
+    in_order.draw(path.frame(index), images[0], progress);
+    Keyframes(ladder, 0, kind, film_engine, nullptr).draw(path.frame(index), images[1], progress);
     EXPECT_THAT(first_difference(images[0], images[1]), IsEmpty()) << index;
   }
 }
@@ -394,8 +397,8 @@ TEST_F(Production, ShardedFramesEqualOneRunAndTheLastExactFrameIsThePlace) {
                 67, 2);
   }
   expect_same_frames("one", "parts");
-  run_ok(short_zoom + "--frames 3 --exact --no-fit -o exact/");
-  run_ok("render kf-1e14 --size 64x36 --samples 4 --no-fit -o last.png");
+  run_ok(short_zoom + "--frames 3 --exact -o exact/");
+  run_ok("render kf-1e14 --size 64x36 --samples 4 -o last.png");
   expect_same_pixels("last.png", "exact/frame-000002.png");
 }
 
