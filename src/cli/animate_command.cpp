@@ -13,6 +13,7 @@
 #include "cli/work_flags.h"
 #include "io/locations/bookmarks.h"
 #include "io/palettes/palette_file.h"
+#include "io/palettes/style_file.h"
 #include "jobs/film_job.h"
 #include "lab/bench/facts.h"
 #include "model/scenes.h"
@@ -32,15 +33,23 @@ struct AnimateFlags {
 
 // As SettingFlags does for a scene or a file.
 Recipe with_flags_laid_over(Recipe bookmark, const AnimateFlags& flags) {
+  const auto text_for = [&](const std::string& flag) {
+    return *std::get<Text*>(std::ranges::find(flags.setting_options, flag, &Option::names)->target);
+  };
+  const auto is_on = [&](const std::string& flag) {
+    const auto option = std::ranges::find(flags.setting_options, flag, &Option::names);
+    return option != flags.setting_options.end() && *std::get<bool*>(option->target);
+  };
+  if (is_on("--own-colours")) throw InputError("--own-colours needs a .kfr file as PLACE");
+  if (const Text style = text_for("--style")) {
+    for (const std::string& text : apply_style_file(*style, bookmark)) note(text);
+  }
   Settings settings{std::move(bookmark)};
   for (const Setting& setting : settings_table()) {
     if (!setting.type.is_in_recipe || !flags.settings.has(setting.name)) continue;
     const std::string flag = fmt::format("--{}", setting.name);
-    const auto option = std::ranges::find(flags.setting_options, flag, &Option::names);
-    const std::string text = !setting.is_switch() ? **std::get<Text*>(option->target)
-                                                  : text_of(option != flags.setting_options.end() &&
-                                                            *std::get<bool*>(option->target));
-    setting.type.parse(settings, {text, flag, load_palette});
+    setting.type.parse(settings,
+                       {setting.is_switch() ? text_of(is_on(flag)) : *text_for(flag), flag, load_palette});
   }
   return settings.recipe;
 }

@@ -39,7 +39,7 @@ std::string label_of_frame(const WorkFolder& folder, int index) {
 }  // namespace
 
 Film::Film(FilmPath path, bool exact) : path_(std::move(path)) {
-  if (!exact) ladders_ = ladders_for(path_);
+  if (!exact && !path_.last().adaptive) ladders_ = ladders_for(path_);
 }
 
 std::string Film::identity() const {

@@ -12,7 +12,7 @@ namespace warpbrot {
 
 class Film {
  public:
-  // With `exact`, or where keyframes would not pay, each frame is what `render` draws.
+  // With `exact` or adaptive samples, or where keyframes would not pay, each frame is what `render` draws.
   Film(FilmPath path, bool exact);
 
   [[nodiscard]] const FilmPath& path() const { return path_; }

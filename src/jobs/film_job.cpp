@@ -107,6 +107,9 @@ class FilmJob {
 
   void open_store() {
     if (order_.fields) {
+      if (order_.path.last().adaptive)
+        throw InputError(
+            "adaptive samples follow the colours, so --fields cannot keep them: give --no-adaptive");
       store_.emplace(*order_.fields,
                      Film(order_.path, order_.exact).identity_of_fields(order_.automatic_iterations),
                      listener_);

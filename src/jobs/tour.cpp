@@ -56,6 +56,7 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
   const auto radius_of = [](const Recipe& each) { return each.view.escape_radius; };
   const double radius = radius_of(*std::ranges::max_element(places, {}, radius_of));
   const int samples = std::ranges::max_element(places, {}, &Recipe::samples)->samples;
+  const bool adaptive = std::ranges::all_of(places, &Recipe::adaptive);
   const bool precisions_differ = differ([](const Recipe& each) { return each.precision; });
 
   std::vector<std::string> notes;
@@ -72,6 +73,8 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
     notes.push_back(fmt::format("the places differ in escape radius: all have the largest, {}", radius));
   if (differ([](const Recipe& each) { return each.samples; }))
     notes.push_back(fmt::format("the places differ in samples: all have the most, {}", samples));
+  if (differ([](const Recipe& each) { return each.adaptive; }))
+    notes.emplace_back("only some of the places take adaptive samples, so none does");
   if (precisions_differ) notes.emplace_back("the places differ in precision: it is chosen for each frame");
 
   for (Recipe& each : places) {
@@ -81,6 +84,7 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
     each.view.flip = first.view.flip;
     each.view.escape_radius = radius;
     each.samples = samples;
+    each.adaptive = adaptive;
     if (precisions_differ) each.precision.reset();
   }
   return notes;

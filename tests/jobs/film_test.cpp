@@ -106,6 +106,8 @@ TEST_F(Films, ATourVisitsScenesFilesAndBookmarksAsRenderDrawsThem) {
     run_ok(fmt::format("render {} --size 32x18 --dither -o place.png", place));
     EXPECT_EQ(mean_change(folder / "place.png", frame("tour", index++)), 0) << place;
   }
+  film("mine --style file.png --frames 1 -o styled/");
+  EXPECT_EQ(recipe_in("styled", 0).style.palette.name, "ember");
   expect_refusal("animate home yours -o other/", "nor a bookmark");
   expect_refusal("animate home mine --hold 1,2,3 -o other/", "one for each place");
   expect_refusal("animate home mine --hold 5 --duration 3 -o other/", "holds need at least");
@@ -154,6 +156,15 @@ TEST_F(Films, ThePaletteCyclesSteadilyAndLoops) {
   film("seahorse --frames 9 --fps 3 --hold 1 -o held/");
   EXPECT_EQ(recipe_in("held", 5), recipe_in("held", 8));
   EXPECT_NE(recipe_in("held", 4).view, recipe_in("held", 5).view);
+}
+
+TEST_F(Films, AdaptiveSamplesAreTakenFrameByFrame) {
+  const std::string zoom = "seahorse --from-zoom 200 --iterations 300 --samples 9 --frames 20 ";
+  EXPECT_EQ(film(zoom + "-o uniform/")["exact"], false);
+  EXPECT_EQ(film(zoom + "--adaptive -o adaptive/")["exact"], true);
+  run_ok("render adaptive/frame-000007.png -o again.png");
+  EXPECT_EQ(mean_change(folder / "again.png", frame("adaptive", 7)), 0);
+  expect_refusal("animate " + zoom + "--adaptive --fields kept -o other/", "--no-adaptive");
 }
 
 TEST_F(Films, KeptFieldsAreRecolouredWithoutIterating) {
