@@ -47,7 +47,7 @@ class Films : public CommandTest {
   }
 };
 
-TEST_F(Films, OneMappingShowsEveryDepthAndEndsOnThePlacesOwnPicture) {
+TEST_F(Films, SlowOneMappingShowsEveryDepthAndEndsOnThePlacesOwnPicture) {
   film("kf-5e227 --frames 6 -o small/");
   const Style last = recipe_in("small", 5).style;
   EXPECT_THAT(last.curve, Not(IsEmpty()));
