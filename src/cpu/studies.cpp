@@ -3,7 +3,6 @@
 #include "fractal/studies.h"
 
 #include "cpu/chunk.h"
-#include "cpu/columns.h"
 #include "model/table_source.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -81,21 +80,40 @@ class TextureLanes {
     return found;
   }
 
+  using Floats = std::array<float, width>;
+
+  // Finds the loop that is compiled for so many stripes, counting down.
+  template <int Stripes = std::is_same_v<Kind, StripeAverage> ? most_stripes : 0>
+  HWY_INLINE void find_marks(const Floats& re, const Floats& im, Floats& marks) const {
+    if constexpr (Stripes > 1) {
+      if (texture_.stripes != Stripes) return find_marks<Stripes - 1>(re, im, marks);
+    }
+    const Texture texture{texture_.kind, Stripes, texture_.trap};
+    for (int i = 0; i < width; ++i) marks[i] = Kind::mark(texture, {re[i], im[i]});
+  }
+
   // Study::advance(), with finished lanes frozen.
   void step() {
-    const Texture texture = texture_;
     const double squared_radius = route_.points.squared_radius;
     for (int n = 0; n < steps_between_checks; ++n) {
+      Floats re;
+      Floats im;
+      Floats marks;
+      for (int i = 0; i < width; ++i) {
+        re[i] = static_cast<float>(re_[i]);
+        im[i] = static_cast<float>(im_[i]);
+      }
+      find_marks(re, im, marks);
       for (int i = 0; i < width; ++i) {
         const Complex<double> z{re_[i], im_[i]};
-        const bool goes_on =
-            static_cast<bool>(static_cast<int>(within(z, squared_radius)) & static_cast<int>(left_[i] > 0));
-        const double total = Kind::after_step(total_[i], Kind::mark(texture, in_floats(z)));
+        const double left = left_[i];
+        const double taken = (squared_length(z) <= squared_radius ? left : 0) > 0 ? 1 : 0;
+        const double total = Kind::after_step(total_[i], marks[i]);
         const Complex<double> next = F::step(z, Complex<double>{c_re_[i], c_im_[i]});
-        re_[i] = blend(goes_on, next.re, z.re);
-        im_[i] = blend(goes_on, next.im, z.im);
-        total_[i] = blend(goes_on, total, total_[i]);
-        left_[i] -= blend(goes_on, 1.0, 0.0);
+        re_[i] = taken > 0 ? next.re : z.re;
+        im_[i] = taken > 0 ? next.im : z.im;
+        total_[i] = taken > 0 ? total : total_[i];
+        left_[i] = left - taken;
       }
     }
   }

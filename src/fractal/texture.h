@@ -25,18 +25,18 @@ struct Texture {
 struct StripeAverage {
   static constexpr double first_total = 0;
 
-  // It has no branch, so that loops over it vectorise.
+  // By squaring. It branches on the texture alone, so a loop with a constant one vectorises.
   WARPBROT_SHARED static float mark(const Texture& texture, Complex<float> z) {
     const float shrink = 1.0F / sqrtf(squared_length(z) + 1e-30F);
-    Complex<float> power{z.re * shrink, z.im * shrink};
-    Complex<float> product{1, 0};
+    const Complex<float> unit{z.re * shrink, z.im * shrink};
+    Complex<float> power = unit;
     WARPBROT_UNROLLED
-    for (int bit = 1; bit <= most_stripes; bit *= 2) {
-      const auto taken = static_cast<float>((texture.stripes & bit) / bit);
-      product = product * Complex<float>{fused(power.re, taken, 1 - taken), power.im * taken};
+    for (int bit = 2; bit >= 0; --bit) {
+      if (texture.stripes >> bit <= 1) continue;
       power = power * power;
+      if ((texture.stripes >> bit & 1) != 0) power = power * unit;
     }
-    return product.im;
+    return power.im;
   }
 
   WARPBROT_SHARED static double after_step(double total, float mark) { return total + mark; }
