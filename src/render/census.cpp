@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cpu/cpu_engine.h"
 #include "fractal/shade.h"
 #include "model/fit.h"
 #include "render/pipeline.h"
@@ -77,12 +78,19 @@ Census take_census(const Recipe& recipe, const Plan& plan, Progress& progress) {
   const Shading& shading = recipe.style.shading;
   Field field(census_side, census_side, Channels::tracked() | shading.channels().among(Channel::texture));
   progress.begin(whole(square).size());
-  plan.engine->run({{precision, default_kernel(plan.engine->backend())},
-                    whole(square),
-                    {{grid_maker.grid(square), field.span()}},
-                    std::nullopt,
-                    shading.texture()},
-                   progress);
+  // So few samples take as long as their slowest, and a CPU's step is ten times quicker than a lane's. But
+  // tables that were streamed are on the GPU alone, and so is any speed in pairs of floats.
+  std::optional<cpu::CpuEngine> cpu;
+  if (plan.engine->backend() != Backend::cpu && is_perturbed(precision) &&
+      (!borrows || (plan.tables_ms && !runs_on_floats(precision))))
+    cpu.emplace(plan.threads);
+  Engine& engine = cpu ? *cpu : *plan.engine;
+  engine.run({{precision, default_kernel(engine.backend())},
+              whole(square),
+              {{grid_maker.grid(square), field.span()}},
+              std::nullopt,
+              shading.texture()},
+             progress);
   return census_of(field.span(), square, shading);
 }
 

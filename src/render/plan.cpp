@@ -123,6 +123,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   options.require_kernel_for(precision);
   const std::optional<Backend> required = options.required_backend();
   Plan plan;
+  plan.threads = options.threads;
   if (warning) plan.warnings.push_back(*warning);
   std::optional<GpuStart> start;
   if (is_perturbed(precision) && required != Backend::cpu) {

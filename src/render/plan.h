@@ -17,6 +17,7 @@ struct Plan {
   Method method;
   GridMaker grid_maker;
   std::unique_ptr<Engine> engine;
+  int threads = 0;     // that the options allow on the CPU
   std::string reason;  // why this back end
   std::vector<std::string> warnings;
   bool slow_f64 = false;                 // of the engine, for choose_precision()
