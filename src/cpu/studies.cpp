@@ -1,8 +1,10 @@
-// The CPU's second walk along the orbits. Without perturbation, textures are summed in a row of lanes, which
-// the compiler vectorises, and a lane whose pixel has escaped takes the next. The rest go a pixel at a time.
+// The CPU's second walk along the orbits. Textures are summed in a row of lanes, which the compiler
+// vectorises, and a lane whose pixel has escaped takes the next. The search for a cycle branches too much for
+// that.
 #include "fractal/studies.h"
 
 #include "cpu/chunk.h"
+#include "cpu/columns.h"
 #include "model/table_source.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,6 +14,8 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace warpbrot::cpu::HWY_NAMESPACE {
+
+constexpr unsigned legs_between_checks = 1 << 14;
 
 // Begins the study of the next sample from `place` on that is of its kind. False if there is none.
 template <typename Route, typename Study>
@@ -31,10 +35,24 @@ void study_each(const Chunk& chunk, const Route& route, const Texture& texture, 
   unsigned legs = 0;
   for (int place = 0; begin_next(chunk, route, study, place); ++place) {
     while (study.advance(route, texture)) {
-      if (++legs % (1 << 14) == 0) chunk.progress.throw_if_cancelled();
+      if (++legs % legs_between_checks == 0) chunk.progress.throw_if_cancelled();
     }
     study.write(route, texture, chunk.field, place);
   }
+}
+
+constexpr int width = 32;
+using Floats = std::array<float, width>;
+
+// Finds the loop that is compiled for so many stripes, counting down.
+template <typename Kind, int Stripes = std::is_same_v<Kind, StripeAverage> ? most_stripes : 0>
+void find_marks(const Texture& wanted, const Floats& re, const Floats& im, Floats& marks) {
+  if constexpr (Stripes > 1) {
+    if (wanted.stripes != Stripes) return find_marks<Kind, Stripes - 1>(wanted, re, im, marks);
+  }
+  const Texture texture{wanted.kind, Stripes, wanted.trap};
+  WARPBROT_NO_OVERLAP
+  for (int i = 0; i < width; ++i) marks[i] = Kind::mark(texture, {re[i], im[i]});
 }
 
 template <typename F, typename Kind>
@@ -64,7 +82,6 @@ class TextureLanes {
   }
 
  private:
-  static constexpr int width = 32;
   static constexpr int steps_between_checks = 8;
 
   bool fill(int i) {
@@ -80,18 +97,6 @@ class TextureLanes {
     return found;
   }
 
-  using Floats = std::array<float, width>;
-
-  // Finds the loop that is compiled for so many stripes, counting down.
-  template <int Stripes = std::is_same_v<Kind, StripeAverage> ? most_stripes : 0>
-  HWY_INLINE void find_marks(const Floats& re, const Floats& im, Floats& marks) const {
-    if constexpr (Stripes > 1) {
-      if (texture_.stripes != Stripes) return find_marks<Stripes - 1>(re, im, marks);
-    }
-    const Texture texture{texture_.kind, Stripes, texture_.trap};
-    for (int i = 0; i < width; ++i) marks[i] = Kind::mark(texture, {re[i], im[i]});
-  }
-
   // Study::advance(), with finished lanes frozen.
   void step() {
     const double squared_radius = route_.points.squared_radius;
@@ -103,7 +108,7 @@ class TextureLanes {
         re[i] = static_cast<float>(re_[i]);
         im[i] = static_cast<float>(im_[i]);
       }
-      find_marks(re, im, marks);
+      find_marks<Kind>(texture_, re, im, marks);
       for (int i = 0; i < width; ++i) {
         const Complex<double> z{re_[i], im_[i]};
         const double left = left_[i];
@@ -125,6 +130,111 @@ class TextureLanes {
   std::array<double, width> re_{}, im_{}, c_re_{}, c_im_{}, total_{}, left_{};
   std::array<int, width> place_{};
 };
+
+// The same along a reference. Each lane skips and rebases alone until it stands before a block of plain
+// steps. All take those together, and one that should have stopped on the way takes them again alone.
+template <typename N, typename F, typename Kind>
+class PerturbedTextureLanes {
+  using Route = PerturbedRoute<N, F>;
+  using Study = TextureStudy<Route, Kind>;
+
+ public:
+  PerturbedTextureLanes(const Chunk& chunk, const Route& route, const Texture& texture)
+      : chunk_(chunk), route_(route), texture_(texture) {}
+
+  void run() {
+    for (int i = 0; i < width; ++i) fill(i);
+    for (;;) {
+      int busy = 0;
+      for (int i = 0; i < width; ++i) busy += line_up(i) ? 1 : 0;
+      if (busy < fewest_lanes) break;
+      chunk_.progress.throw_if_cancelled();
+      step();
+      for (int i = 0; i < width; ++i) {
+        if (place_[i] >= 0) take_back(i);
+      }
+    }
+    for (int i = 0; i < width; ++i) {
+      while (place_[i] >= 0) advance_alone(i);
+    }
+  }
+
+ private:
+  static constexpr int fewest_lanes = 6;  // that are quicker together
+
+  void fill(int i) { place_[i] = begin_next(chunk_, route_, studies_[i], next_) ? next_++ : -1; }
+
+  void advance_alone(int i) {
+    if (++legs_ % legs_between_checks == 0) chunk_.progress.throw_if_cancelled();
+    if (studies_[i].advance(route_, texture_)) return;
+    studies_[i].write(route_, texture_, chunk_.field, place_[i]);
+    fill(i);
+  }
+
+  // False if the lane has no pixel left.
+  bool line_up(int i) {
+    const Study& study = studies_[i];
+    while (place_[i] >= 0 && (route_.has_escaped(study.at) ||
+                              !route_.is_before_steps(study.at, study.c, route_.points.limit - study.steps)))
+      advance_alone(i);
+    if (place_[i] < 0) return false;
+    z_.set(i, study.at.z);
+    dz_.set(i, study.at.dz);
+    dc_.set(i, study.c);
+    total_[i] = study.total;
+    for (int n = 0; n <= block_steps; ++n) reference_[n].set(i, route_.reference(study.at.m + n));
+    return true;
+  }
+
+  void step() {
+    const Route route = route_;
+    doubtful_ = {};
+    for (int n = 0; n < block_steps; ++n) {
+      Floats re;
+      Floats im;
+      Floats marks;
+      for (int i = 0; i < width; ++i) {
+        const Complex<float> before = in_floats(unscaled(z_[i]));
+        re[i] = before.re;
+        im[i] = before.im;
+        const N dz = F::perturbed_step(reference_[n][i], z_[i], dz_[i], dc_[i]);
+        const N z = reference_[n + 1][i] + dz;
+        dz_.set(i, dz);
+        z_.set(i, z);
+        doubtful_[i] |= static_cast<int>(route.needs_attention(z, dz));
+      }
+      find_marks<Kind>(texture_, re, im, marks);
+      for (int i = 0; i < width; ++i) total_[i] = Kind::after_step(total_[i], marks[i]);
+    }
+  }
+
+  void take_back(int i) {
+    if (doubtful_[i] != 0) return advance_alone(i);
+    Study& study = studies_[i];
+    study.at = {z_[i], dz_[i], study.at.m + block_steps};
+    study.total = total_[i];
+    study.steps += block_steps;
+  }
+
+  Column<N, width> z_{}, dz_{}, dc_{};
+  std::array<Column<N, width>, block_steps + 1> reference_{};
+  std::array<double, width> total_{};
+  std::array<int, width> doubtful_{}, place_{};
+  std::array<Study, width> studies_{};
+  const Chunk& chunk_;
+  const Route& route_;
+  Texture texture_;
+  int next_ = 0;
+  unsigned legs_ = 0;
+};
+
+template <typename N, typename F, typename Kind>
+void study_each(const Chunk& chunk, const PerturbedRoute<N, F>& route, const Texture& texture,
+                TextureStudy<PerturbedRoute<N, F>, Kind> study) {
+  if (chunk.method.kernel != Kernel::scalar)
+    return PerturbedTextureLanes<N, F, Kind>(chunk, route, texture).run();
+  study_each<PerturbedRoute<N, F>, decltype(study)>(chunk, route, texture, study);
+}
 
 template <typename F, typename Kind>
 void study_each(const Chunk& chunk, const DirectRoute<F>& route, const Texture& texture,

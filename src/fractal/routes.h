@@ -100,6 +100,15 @@ class PerturbedRoute {
     return leg;
   }
 
+  // Whether the next block_steps legs are plain steps, as long as none of them needs_attention().
+  [[nodiscard]] WARPBROT_SHARED bool is_before_steps(const Walker& at, N dc, std::uint64_t most_steps) const {
+    return Maths::has_blas(at.m) && at.m + block_steps < maths_.length() && most_steps >= block_steps &&
+           maths_.best_linear_level(at.m, size_key(at.dz), size_key(dc), at.m + block_steps) < 0;
+  }
+  [[nodiscard]] WARPBROT_SHARED bool needs_attention(N z, N dz) const {
+    return maths_.needs_attention(size_key(z), size_key(dz), 0, 1);
+  }
+
  private:
   Maths maths_;
   const Milestone* milestones_;
