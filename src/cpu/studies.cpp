@@ -3,6 +3,8 @@
 // that.
 #include "fractal/studies.h"
 
+#include <utility>
+
 #include "cpu/chunk.h"
 #include "cpu/columns.h"
 #include "model/table_source.h"
@@ -44,15 +46,22 @@ void study_each(const Chunk& chunk, const Route& route, const Texture& texture, 
 constexpr int width = 32;
 using Floats = std::array<float, width>;
 
-// Finds the loop that is compiled for so many stripes, counting down.
-template <typename Kind, int Stripes = std::is_same_v<Kind, StripeAverage> ? most_stripes : 0>
-void find_marks(const Texture& wanted, const Floats& re, const Floats& im, Floats& marks) {
-  if constexpr (Stripes > 1) {
-    if (wanted.stripes != Stripes) return find_marks<Kind, Stripes - 1>(wanted, re, im, marks);
-  }
-  const Texture texture{wanted.kind, Stripes, wanted.trap};
+// `Choice` is the number of stripes, or the trap.
+template <typename Kind, int Choice>
+void mark_as(const Floats& re, const Floats& im, Floats& marks) {
+  static constexpr Texture texture{TextureKind::none, Choice, static_cast<Trap>(Choice % 3)};
   WARPBROT_NO_OVERLAP
   for (int i = 0; i < width; ++i) marks[i] = Kind::mark(texture, {re[i], im[i]});
+}
+
+template <typename Kind>
+void find_marks(const Texture& texture, const Floats& re, const Floats& im, Floats& marks) {
+  constexpr bool is_trap = std::is_same_v<Kind, OrbitTrap>;
+  static constexpr auto loops = []<int... Choice>(std::integer_sequence<int, Choice...>) {
+    return std::array{&mark_as<Kind, Choice>...};
+  }
+  (std::make_integer_sequence < int, is_trap ? 3 : most_stripes + 1 > ());
+  loops[is_trap ? static_cast<int>(texture.trap) : texture.stripes](re, im, marks);
 }
 
 template <typename F, typename Kind>
@@ -112,13 +121,12 @@ class TextureLanes {
       for (int i = 0; i < width; ++i) {
         const Complex<double> z{re_[i], im_[i]};
         const double left = left_[i];
-        const double taken = (squared_length(z) <= squared_radius ? left : 0) > 0 ? 1 : 0;
-        const double total = Kind::after_step(total_[i], marks[i]);
+        const int goes_on = static_cast<int>(within(z, squared_radius)) & static_cast<int>(left > 0);
         const Complex<double> next = F::step(z, Complex<double>{c_re_[i], c_im_[i]});
-        re_[i] = taken > 0 ? next.re : z.re;
-        im_[i] = taken > 0 ? next.im : z.im;
-        total_[i] = taken > 0 ? total : total_[i];
-        left_[i] = left - taken;
+        re_[i] = blend(goes_on != 0, next.re, z.re);
+        im_[i] = blend(goes_on != 0, next.im, z.im);
+        total_[i] = blend(goes_on != 0, Kind::after_step(total_[i], marks[i]), total_[i]);
+        left_[i] = blend(goes_on != 0, left - 1, left);
       }
     }
   }

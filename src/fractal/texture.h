@@ -29,13 +29,8 @@ struct StripeAverage {
   WARPBROT_SHARED static float mark(const Texture& texture, Complex<float> z) {
     const float shrink = 1.0F / sqrtf(squared_length(z) + 1e-30F);
     const Complex<float> unit{z.re * shrink, z.im * shrink};
-    Complex<float> power = unit;
-    WARPBROT_UNROLLED
-    for (int bit = 2; bit >= 0; --bit) {
-      if (texture.stripes >> bit <= 1) continue;
-      power = power * power;
-      if ((texture.stripes >> bit & 1) != 0) power = power * unit;
-    }
+    const Complex<float> power = raised(
+        raised(raised(unit, unit, texture.stripes >> 2), unit, texture.stripes >> 1), unit, texture.stripes);
     return power.im;
   }
 
@@ -47,6 +42,14 @@ struct StripeAverage {
   // changes.
   WARPBROT_SHARED static float value(double total, double marks, float last_mark, float fraction) {
     return static_cast<float>((total + last_mark * fraction) / (marks + fraction + 1e-9));
+  }
+
+ private:
+  // unit^exponent, from unit^(exponent / 2). Below 2 it is `unit` either way.
+  WARPBROT_SHARED static Complex<float> raised(Complex<float> root, Complex<float> unit, int exponent) {
+    if (exponent < 2) return unit;
+    const Complex<float> square = root * root;
+    return exponent % 2 != 0 ? square * unit : square;
   }
 };
 
