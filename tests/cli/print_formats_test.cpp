@@ -1,10 +1,15 @@
 // JPEG, TIFF and 16-bit PNG. ffmpeg, which has decoders of its own, reads the pixels back.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "base/text.h"
+#include "io/images/codec_library.h"
+#include "io/images/deflated_rows.h"
 #include "io/images/png_text.h"
+#include "io/images/tiff_file.h"
 #include "io/locations/place.h"
 #include "io/locations/recipe_comments.h"
 #include "render/pipeline.h"
@@ -78,7 +83,7 @@ TEST_F(PrintFormats, EachOpensByContentWithARecipeOfAnyLength) {
   const std::string render = "render long.kfr --size 16x9 --backend cpu ";
   run_ok(render + "-o long.png");
   for (const auto& [ending, flags] : kinds) {
-    run_ok(render + flags + " -o a" + ending);
+    run_ok(fmt::format("{}{} -o a{}", render, flags, ending));
     std::filesystem::rename(folder / ("a" + ending), folder / "nameless");
     EXPECT_TRUE(recipe_of("nameless") == recipe_of("long.png")) << ending;
   }
@@ -108,10 +113,10 @@ TEST_F(PrintFormats, ShardsAndPipesGiveTheSameBytes) {
   for (const auto& [ending, flags] : kinds) {
     SCOPED_TRACE(ending + flags);
     const std::string job = small + flags;
-    run_ok(job + " -o whole" + ending);
+    run_ok(fmt::format("{} -o whole{}", job, ending));
     const std::string whole = read_file(folder / ("whole" + ending));
     for (const std::string step : {" --shard 0/2", " --shard 1/2", " --assemble"})
-      run_ok(job + step + " -o a" + ending);
+      run_ok(fmt::format("{}{} -o a{}", job, step, ending));
     EXPECT_TRUE(read_file(folder / ("a" + ending)) == whole);
     EXPECT_TRUE(run_ok(job + " -o - --format " + ending.substr(1)).out == whole);
   }
@@ -127,7 +132,7 @@ TEST_F(PrintFormats, StoredStripsOfVersion2AreResumed) {
                         std::filesystem::copy_options::recursive);
   const std::string tiny = "render --size 24x2 --no-fit --backend cpu ";
   for (const std::string ending : {".tif", ".exr"}) {
-    EXPECT_THAT(run_ok(tiny + "-o poster" + ending).err, HasSubstr("found 1 strips"));
+    EXPECT_THAT(run_ok(fmt::format("{}-o poster{}", tiny, ending)).err, HasSubstr("found 1 strips"));
     run_ok("render poster" + ending + " --backend cpu -o a.png");
     run_ok(tiny + "-o b.png");
     EXPECT_TRUE(read_png(folder / "a.png") == read_png(folder / "b.png"));
@@ -175,11 +180,31 @@ TEST_F(PrintFormats, WhatAFormatCannotDoIsRefusedBeforeAnyWork) {
   expect_refusal(endless + "--format gif -o -", "choose from png, jpeg, tiff, exr");
 }
 
+TEST_F(PrintFormats, ATiffThatMightPass4GiBIsBig) {
+  constexpr Size size{65'536, 11'000};
+  OutputFile file(folder / "big.tif");
+  const auto writer = make_tiff_writer(file, size, {.type = FileType::tiff, .depth = 16}, "black");
+  const std::string row = deflate_rows(Image(size.width, 1, 16), 1).front();
+  for (int y = 0; y < size.height; ++y) writer->append(row);
+  writer->finish();
+  file.commit();
+  EXPECT_EQ(read_file(folder / "big.tif").substr(0, 3), "II+");
+  std::ifstream written(folder / "big.tif");
+  const PictureComments comments = read_tiff_comments(written);
+  EXPECT_THAT(comments.texts, ElementsAre("black"));
+  EXPECT_EQ(comments.size.value_or(Size()).height, size.height);
+}
+
+TEST(CodecLibraries, ThatAreMissingAreNamed) {
+  EXPECT_THAT(message_from<Error>([] { return CodecLibrary("libwarpbrot-absent.so.1", "", "JPEG"); }),
+              HasSubstr("JPEG files need the library libwarpbrot-absent.so.1: "));
+}
+
 TEST_F(PrintFormats, AFullDiskCostsNoFile) {
   options.file_size_limit = 2500;
   for (const auto& [ending, flags] : kinds) {
     write_file(folder / ("a" + ending), "precious");
-    expect_refusal(small + flags + " -o a" + ending, "cannot write 'a" + ending, 1);
+    expect_refusal(fmt::format("{}{} -o a{}", small, flags, ending), "cannot write 'a" + ending, 1);
     EXPECT_EQ(read_file(folder / ("a" + ending)), "precious");
   }
 }

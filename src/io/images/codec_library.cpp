@@ -12,10 +12,12 @@ namespace warpbrot {
 CodecLibrary::CodecLibrary(const char* soname, const char* folder, const char* purpose)
     : soname_(soname), handle_(dlopen(soname, RTLD_NOW)) {
   if (handle_ != nullptr) return;
-  const std::string cause = dlerror();
-  handle_ = dlopen((std::filesystem::path(folder) / soname).c_str(), RTLD_NOW);
+  const std::filesystem::path found = std::filesystem::path(folder) / soname;
+  std::error_code ignored;
+  if (found.is_absolute() && std::filesystem::exists(found, ignored))
+    handle_ = dlopen(found.c_str(), RTLD_NOW);
   if (handle_ == nullptr)
-    throw Error(fmt::format("{} files need the library {}: {}", purpose, soname, cause));
+    throw Error(fmt::format("{} files need the library {}: {}", purpose, soname, dlerror()));
 }
 
 void* CodecLibrary::symbol(const char* name) const {

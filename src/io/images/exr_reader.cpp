@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <mutex>
 #include <span>
 
@@ -37,16 +36,14 @@ struct ExrReader::State {
   std::istream& file;
   std::int64_t bytes = 0;
   std::mutex mutex;  // of the file
-  std::atomic<bool> met_the_end = false;
   ExrContext context;
   exr_attr_box2i_t window{};
 
-  void require(exr_result_t result) const {
+  void require(exr_result_t result, std::string_view fault = "damaged") const {
     if (result == EXR_ERR_SUCCESS) return;
     if (result == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
       throw InputError("this OpenEXR cannot read the EXR's compression: save it with ZIP");
-    throw InputError(fmt::format("the EXR is {} ({})", met_the_end ? "cut short or damaged" : "damaged",
-                                 exr().exr_get_default_error_message(result)));
+    throw InputError(fmt::format("the EXR is {} ({})", fault, exr().exr_get_default_error_message(result)));
   }
 
   [[nodiscard]] exr_chunk_info_t chunk_at(int row) const {
@@ -75,14 +72,12 @@ ExrReader::ExrReader(std::istream& file) : state_(std::make_unique<State>(file))
     state.file.clear();
     state.file.seekg(static_cast<std::streamoff>(offset))
         .read(static_cast<char*>(bytes), static_cast<std::streamsize>(count));
-    if (!state.file) state.met_the_end = true;
     return state.file.gcount();
   };
   exr_context_t context = nullptr;
   const exr_result_t result = exr().exr_start_read(&context, "EXR", &options);
   state_->context.reset(context);
-  state_->require(result);
-  state_->met_the_end = false;  // the header is read in blocks
+  state_->require(result, "cut short or damaged");
   state_->require(exr().exr_get_data_window(context, 0, &state_->window));
   const auto& [low, high] = state_->window;
   const auto is_side = [](std::int64_t from, std::int64_t to) {
@@ -125,7 +120,8 @@ int ExrReader::rows_in_a_chunk() const {
   exr_storage_t storage{};
   state_->require(exr().exr_get_storage(state_->context.get(), 0, &storage));
   if (storage != EXR_STORAGE_SCANLINE)
-    throw InputError("the EXR is tiled or deep, and a field is read only from scan lines");
+    throw InputError(
+        "the EXR is tiled or deep, and a field is read only from scan lines; add --iterate to draw it again");
   std::int32_t rows = 0;
   state_->require(exr().exr_get_scanlines_per_chunk(state_->context.get(), 0, &rows));
   if (rows < 1) state_->require(EXR_ERR_FEATURE_NOT_IMPLEMENTED);

@@ -78,8 +78,8 @@ std::string StoredField::identity() const {
 void StoredField::prepare(Channels wanted, const Texture& texture) {
   naming_file(name_, [&] {
     read_layout();
-    require_channels(wanted, texture);
     chunk_rows_ = reader_->rows_in_a_chunk();
+    require_channels(wanted, texture);
     if (!is_own_ && layout_.channels.has(distance_channels)) find_direction_of_y();
   });
 }
