@@ -170,6 +170,7 @@ TEST_F(PrintFormats, WhatAFormatCannotDoIsRefusedBeforeAnyWork) {
   const std::string endless = "render interior --iterations 1e12 --no-shortcuts ";
   expect_refusal(endless + "--size 65501x8 -o a.jpg", "JPEG's limit of 65500");
   expect_refusal(endless + "--size 262144x8 --samples 256 -o a.exr", "limit of 1 GiB in a row");
+  expect_refusal(endless + "--adaptive --samples 16 -o a.exr", "--adaptive samples");
   expect_refusal(endless + "--depth 16 -o a.jpg", "JPEG has 8 bits");
   expect_refusal(endless + "--depth 16 -o a.exr", "--depth is for PNG and TIFF");
   expect_refusal(endless + "--depth 12 -o a.png", "8 or 16");

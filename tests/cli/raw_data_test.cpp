@@ -153,7 +153,7 @@ TEST_F(RawData, AnotherViewIsIteratedWithANote) {
   render(std::string(shallow) + "-o a.exr");
   render(std::string(shallow) + "-o a.png");
   for (const std::string flag :
-       {"--zoom 400", "--size 40x40", "--samples 2", "--iterations 700", "--precision f32"}) {
+       {"--zoom 400", "--size 40x40", "--samples 2", "--iterations 700", "--precision f32", "--adaptive"}) {
     EXPECT_THAT(run_ok("render a.exr --backend cpu -o b.png " + flag).err,
                 HasSubstr("iterating instead of recolouring"));
     render("a.png --backend cpu -o c.png " + flag);

@@ -111,6 +111,8 @@ std::string exr_name(Channel channel, int sample) {
 }
 
 void require_exr_fits(const Recipe& recipe) {
+  if (recipe.adaptive)
+    throw InputError("--adaptive samples follow the colours, so an EXR cannot keep them: give --no-adaptive");
   // The format's own limit is 2 GiB, which a row must not pass even while it is compressed.
   constexpr double longest_row = 1 << 30;
   const double row_bytes =

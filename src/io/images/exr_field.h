@@ -38,7 +38,7 @@ struct ExrLayout {
 // "DEX" for the first sample, and "sample001.DEX" for the next.
 std::string exr_name(Channel channel, int sample = 0);
 
-// Throws InputError if a row would be too long for the format, and Error if the library is missing.
+// Throws InputError for adaptive samples or too long a row, and Error if the library is missing.
 void require_exr_fits(const Recipe& recipe);
 
 // The first `rows` rows. `colours` has 16 bits.
