@@ -5,6 +5,7 @@
 #include "cpu/cpu_engine.h"
 #include "explorer/session.h"
 #include "io/locations/command_text.h"
+#include "model/fit.h"
 #include "render/pipeline.h"
 #include "tests/support/engines.h"
 #include "tests/support/files.h"
@@ -61,6 +62,24 @@ TEST_P(Canvases, RecolouringIteratesNothing) {
   work();
   recipe.style = {builtin_palettes()[2], 3, 0.5, 0, 0, 10};
   EXPECT_EQ(work(), 0U);
+  expect_what_render_draws();
+}
+
+TEST_P(Canvases, IterateAgainOnlyForAChannelThatTheyLack) {
+  recipe.view = scene_view("seahorse", 61, 43, 300);
+  work();
+  Shading& shading = recipe.style.shading;
+  shading = {.method = ColouringMethod::stripes, .interior = Interior::period, .dither = true};
+  EXPECT_EQ(work(), 61U * 43 * 3);
+  pan(7, 2);
+  work();
+  expect_what_render_draws();
+  shading.method = ColouringMethod::distance;
+  shading.interior = Interior::multiplier;
+  EXPECT_EQ(work(), 0U);
+  expect_what_render_draws();
+  shading.method = ColouringMethod::trap;
+  EXPECT_GT(work(), 0U);
   expect_what_render_draws();
 }
 
@@ -225,6 +244,27 @@ TEST_F(Sessions, TheLimitFollowsTheViewOnceItLeavesItsPlace) {
   session.navigator.zoom(1.1, {0, 0});
   settle(session);
   EXPECT_GE(session.navigator.view().iterations, 4000U);
+}
+
+TEST_F(Sessions, ColoursAreFittedAgainOnlyWhereTheyWouldShowTheViewBadly) {
+  leave_to_fit(options.recipe.style);
+  Session session(options, nullptr, [] {});
+  settle(session);
+  const Style at_home = session.style;
+  EXPECT_GT(at_home.shading.density, 2);
+  session.navigator.zoom(1.1, {45, 30});
+  settle(session);
+  EXPECT_TRUE(session.style == at_home);
+  session.go_to(scene_view("kf-1e50", 90, 60));
+  settle(session);
+  const Shading deep = session.style.shading;
+  EXPECT_GT(deep.density, 10);
+  EXPECT_LT(deep.edge_opacity, 0.8);
+
+  session.change(setting_named("edges"), "2");
+  session.change(setting_named("density"), "7");
+  EXPECT_EQ(session.style.shading.edge_opacity, deep.edge_opacity);
+  EXPECT_NE(session.style.shading.offset, deep.offset);
 }
 
 TEST_F(Sessions, AControlChangesItsSettingAsTheFlagWould) {
