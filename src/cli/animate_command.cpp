@@ -12,8 +12,6 @@
 #include "cli/motion_flags.h"
 #include "cli/work_flags.h"
 #include "io/locations/bookmarks.h"
-#include "io/palettes/palette_file.h"
-#include "io/palettes/style_file.h"
 #include "jobs/film_job.h"
 #include "lab/bench/facts.h"
 #include "model/scenes.h"
@@ -27,32 +25,8 @@ struct AnimateFlags {
   bool exact = false;
   MotionFlags motion;
   SettingFlags settings;
-  Options setting_options = settings.options();
   WorkFlags work;
 };
-
-// As SettingFlags does for a scene or a file.
-Recipe with_flags_laid_over(Recipe bookmark, const AnimateFlags& flags) {
-  const auto text_for = [&](const std::string& flag) {
-    return *std::get<Text*>(std::ranges::find(flags.setting_options, flag, &Option::names)->target);
-  };
-  const auto is_on = [&](const std::string& flag) {
-    const auto option = std::ranges::find(flags.setting_options, flag, &Option::names);
-    return option != flags.setting_options.end() && *std::get<bool*>(option->target);
-  };
-  if (is_on("--own-colours")) throw InputError("--own-colours needs a .kfr file as PLACE");
-  if (const Text style = text_for("--style")) {
-    for (const std::string& text : apply_style_file(*style, bookmark)) note(text);
-  }
-  Settings settings{std::move(bookmark)};
-  for (const Setting& setting : settings_table()) {
-    if (!setting.type.is_in_recipe || !flags.settings.has(setting.name)) continue;
-    const std::string flag = fmt::format("--{}", setting.name);
-    setting.type.parse(settings,
-                       {setting.is_switch() ? text_of(is_on(flag)) : *text_for(flag), flag, load_palette});
-  }
-  return settings.recipe;
-}
 
 // A scene's name wins over a file's, and that over a bookmark's.
 Recipe stop_named(const std::string& name, const AnimateFlags& flags) {
@@ -60,7 +34,7 @@ Recipe stop_named(const std::string& name, const AnimateFlags& flags) {
   if (find_named(scenes(), name) != nullptr || std::filesystem::exists(name, ignored))
     return flags.settings.recipe(name);
   if (std::optional<Recipe> bookmark = find_bookmark(default_bookmarks_path(), name))
-    return with_flags_laid_over(*std::move(bookmark), flags);
+    return flags.settings.recipe(*std::move(bookmark));
   throw InputError(fmt::format("{} is neither a file nor a scene ({}), nor a bookmark", in_quotes(name),
                                names_in(scenes())));
 }
@@ -152,7 +126,7 @@ Command animate_command() {
   const Options exact{{"--exact", &flags->exact, "", "render each frame alone, without keyframes", "Motion"}};
   return {"animate",
           "Make a video that zooms into a place (seahorse), or travels through several",
-          files + flags->motion.options() + exact + flags->setting_options + flags->work.options(),
+          files + flags->motion.options() + exact + flags->settings.options() + flags->work.options(),
           [flags] { animate(*flags); },
           {}};
 }

@@ -24,6 +24,11 @@ std::string help_with_default(const Setting& setting) {
   return usual.empty() ? setting.help : fmt::format("{} ({})", setting.help, usual);
 }
 
+Recipe with_notes_printed(const Place& place) {
+  for (const std::string& text : place.notes) note(text);
+  return place.recipe;
+}
+
 }  // namespace
 
 Option place_option(Text& place) {
@@ -97,19 +102,22 @@ EngineOptions SettingFlags::engine() const {
 
 Place SettingFlags::place(const Text& name) const {
   const Text size = text_for(setting_named("size"));
-  Place loaded =
-      load_place(name.value_or("home"), size ? std::optional(parse_size(*size, "--size")) : std::nullopt);
+  const std::string chosen = name.value_or("home");
+  return laid_over(load_place(chosen, size ? std::optional(parse_size(*size, "--size")) : std::nullopt),
+                   find_named(scenes(), chosen) != nullptr ? std::nullopt : name);
+}
+
+Place SettingFlags::laid_over(Place loaded, const Text& file) const {
   Settings settings{std::move(loaded.recipe)};
   for (const Setting& setting : settings_table()) {
     if (setting.group == Group::view) apply(setting, settings);
   }
   if (own_colours_ && style_) throw InputError("--own-colours and --style both choose the colours: give one");
-  if (own_colours_ && (!name || find_named(scenes(), *name) != nullptr))
-    throw InputError("--own-colours needs a .kfr file as PLACE");
+  if (own_colours_ && !file) throw InputError("--own-colours needs a .kfr file as PLACE");
   if (own_colours_ || style_) {
     std::erase_if(loaded.notes,
                   [](const std::string& text) { return text.starts_with("the file's colour settings"); });
-    for (std::string& text : apply_style_file(style_.value_or(name.value_or("")), settings.recipe))
+    for (std::string& text : apply_style_file(style_.value_or(file.value_or("")), settings.recipe))
       loaded.notes.push_back(std::move(text));
   }
   for (const Setting& setting : settings_table()) {
@@ -119,9 +127,11 @@ Place SettingFlags::place(const Text& name) const {
 }
 
 Recipe SettingFlags::recipe(const Text& name) const {
-  const Place loaded = place(name);
-  for (const std::string& text : loaded.notes) note(text);
-  return loaded.recipe;
+  return with_notes_printed(place(name));
+}
+
+Recipe SettingFlags::recipe(Recipe bookmark) const {
+  return with_notes_printed(laid_over({std::move(bookmark), {}}, std::nullopt));
 }
 
 }  // namespace warpbrot::cli

@@ -24,6 +24,7 @@ class SettingFlags {
   [[nodiscard]] Place place(const Text& name) const;
   // The same, once its notes are printed.
   [[nodiscard]] Recipe recipe(const Text& name) const;
+  [[nodiscard]] Recipe recipe(Recipe bookmark) const;
 
  private:
   struct Given {
@@ -34,6 +35,8 @@ class SettingFlags {
 
   [[nodiscard]] Text text_for(const Setting& setting) const;
   void apply(const Setting& setting, Settings& settings) const;
+  // `file` is the one that it came from, if any.
+  [[nodiscard]] Place laid_over(Place loaded, const Text& file) const;
 
   Text style_;
   bool own_colours_ = false;
