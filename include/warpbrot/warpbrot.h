@@ -49,9 +49,9 @@ WARPBROT_API warpbrot_status warpbrot_settings_create(warpbrot_settings** settin
 WARPBROT_API void warpbrot_settings_destroy(warpbrot_settings* settings);
 
 /* Names and values are those of the flags that `warpbrot render --help` lists under View, Colour and Engine:
- * "escape-radius" for --escape-radius. The size is not among them. A switch takes "true" or "false", so
- * --no-shortcuts is "shortcuts" with "false". One more name, "place", takes a scene or a file; it replaces
- * the view, colours and precision, so set it first. A failure changes nothing. */
+ * "escape-radius" for --escape-radius. The size and --own-colours are not among them. A switch takes "true"
+ * or "false", so --no-shortcuts is "shortcuts" with "false". One more name, "place", takes a scene or a file;
+ * it replaces the view, colours and precision, so set it first. A failure changes nothing. */
 WARPBROT_API warpbrot_status warpbrot_settings_set(warpbrot_settings* settings, const char* name,
                                                    const char* value);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "io/locations/place.h"
 #include "io/palettes/palette_file.h"
+#include "io/palettes/style_file.h"
 
 namespace warpbrot::api {
 
@@ -17,12 +18,13 @@ std::vector<std::string> set(Settings& settings, std::string_view name, std::str
     settings.automatic_iterations = false;
     return std::move(place.notes);
   }
+  if (lower_case(name) == "style") return apply_style_file(std::string(value), settings.recipe);
   const Setting* const setting = find_named(settings_table(), name);
   if (setting == nullptr || !setting->in_library) {
     SettingTable offered = settings_table();
     std::erase_if(offered, [](const Setting& each) { return !each.in_library; });
     throw InputError(
-        fmt::format("unknown setting {}: choose from place, {}", in_quotes(name), names_in(offered)));
+        fmt::format("unknown setting {}: choose from place, style, {}", in_quotes(name), names_in(offered)));
   }
   setting->type.parse(settings, {value, setting->name, load_palette});
   return {};

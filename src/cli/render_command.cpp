@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 struct RenderFlags {
   std::vector<std::string> places;
-  Text output, counts, json, location, verify;
+  Text output, counts, json, location, style, verify;
   Text format, depth, quality, dpi;
   bool minibrot = false;
   bool iterate = false;
@@ -58,7 +58,7 @@ lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text&
   const PictureOrder order{
       .settings = {flags.settings.recipe(place), flags.work.engine(flags.settings),
                    flags.settings.automatic_iterations()},
-      .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location},
+      .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location, flags.style},
       .format = format_choice(flags),
       .field = flags.iterate ? std::nullopt : place,
       .work = flags.work.read(),
@@ -80,8 +80,9 @@ lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text&
 }
 
 void render_batch(RenderFlags flags) {
-  if (flags.counts || flags.location)
-    throw InputError("--counts and --save-location name one file, so they cannot go with -o FOLDER/");
+  if (flags.counts || flags.location || flags.style)
+    throw InputError(
+        "--counts, --save-location and --save-style name one file, so they cannot go with -o FOLDER/");
   if (flags.places.empty()) flags.places = {"home"};
   // A bad flag is refused once, not for every place.
   static_cast<void>(flags.settings.place(std::nullopt));
@@ -122,7 +123,7 @@ void render_batch(RenderFlags flags) {
 }
 
 void render(const RenderFlags& flags) {
-  if (!flags.output && (!flags.location || flags.counts || flags.json))
+  if (!flags.output && (!(flags.location || flags.style) || flags.counts || flags.json))
     throw InputError("warpbrot render needs -o FILE.png");
   std::error_code ignored;
   const bool several = flags.places.size() > 1;
@@ -147,6 +148,7 @@ Command render_command() {
        "a .png, .jpg, .tif or .exr, which carries its own view and colours; FOLDER/ for several places"},
       {"--save-location", &flags->location, "FILE",
        "the view as a .kfr or .f3.toml file; -o may then be left out"},
+      {"--save-style", &flags->style, "FILE", "the colour settings, for --style; -o may then be left out"},
       {"--counts", &flags->counts, "FILE.npy", "each pixel's escape count, as a NumPy array"},
       {"--json", &flags->json, "FILE", "what was chosen and the time of each stage; - is standard output"},
       {"--minibrot", &flags->minibrot, "", "go to the nearest minibrot first"},

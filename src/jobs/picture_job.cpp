@@ -10,6 +10,7 @@
 #include "io/locations/exr_header.h"
 #include "io/locations/location_output.h"
 #include "io/locations/recipe_text.h"
+#include "io/palettes/style_file.h"
 #include "jobs/poster.h"
 #include "jobs/recolouring.h"
 #include "model/fit.h"
@@ -27,12 +28,14 @@ struct OpenFiles {
         picture(set.open(files.picture)),
         counts(set.open(files.counts)),
         report(set.open(files.report)),
+        style(set.open(files.style)),
         location(set, files.location) {}
 
   OutputSet set;
   OutputFile* picture;
   OutputFile* counts;
   OutputFile* report;
+  OutputFile* style;
   LocationOutput location;
 };
 
@@ -50,6 +53,7 @@ class PictureJob {
     result_.drawn_ms = clock_.ms();
     if (order_.pixels_to_verify > 0) verify();
     files_->location.write(recipe_);
+    if (files_->style != nullptr) files_->style->write(style_file_text(recipe_.style));
     const std::string text = report(result_);
     if (files_->report != nullptr) files_->report->write(text);
     progress_.throw_if_cancelled();

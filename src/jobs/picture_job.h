@@ -15,6 +15,7 @@ struct PictureFiles {
   std::optional<std::string> counts = {};
   std::optional<std::string> report = {};
   std::optional<std::string> location = {};
+  std::optional<std::string> style = {};
 };
 
 struct PictureOrder {

@@ -215,7 +215,7 @@ TEST(Library, RefusesBadSettingsAndKeepsTheOldOnes) {
         "light", "precision", "backend", "kernel", "shortcuts", "threads", "device"}) {
     expect_refusal(warpbrot_settings_set(settings.get(), name, "nonsense"), "nonsense");
   }
-  expect_refusal(warpbrot_settings_set(settings.get(), "size", "1x1"), "choose from place, re");
+  expect_refusal(warpbrot_settings_set(settings.get(), "size", "1x1"), "choose from place, style, re");
   expect_refusal(warpbrot_settings_set(settings.get(), nullptr, "1"), "name is NULL");
   expect_refusal(warpbrot_settings_set(settings.get(), "re", nullptr), "value is NULL");
   expect_refusal(warpbrot_settings_set(nullptr, "re", "1"), "settings is NULL");

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "colour/gradient.h"
 #include "io/images/jpeg_reader.h"
 #include "io/images/tiff_file.h"
 #include "io/locations/f3_toml.h"
@@ -42,8 +43,10 @@ void check(const Place& place) {
 }
 
 void check_palette(const std::string& bytes) {
-  const Palette palette{"custom", read_palette_colours(normalised_text(bytes))};
+  Palette palette = read_palette(normalised_text(bytes));
+  palette.name = "custom";
   require(!palette.keys.empty() && parse_palette(palette_text(palette)) == palette);
+  require(std::ranges::all_of(palette_planes(palette), [](float light) { return light >= 0 && light <= 1; }));
 }
 
 // Mutation cannot get past a checksum, so the input is also tried as the content of a sound chunk.

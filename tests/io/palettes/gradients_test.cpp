@@ -6,7 +6,6 @@
 #include "io/locations/place.h"
 #include "io/palettes/kf_colours.h"
 #include "io/palettes/palette_file.h"
-#include "io/palettes/style_file.h"
 #include "tests/support/command.h"
 
 namespace warpbrot::test {
@@ -149,11 +148,21 @@ TEST_F(StyleFiles, ApplyToAnyPlaceAndAreFittedThere) {
   const std::string flags =
       " --palette #102030@0,#ffeedd@0.3 --colouring stripes --light 0.2 --interior period";
   run_ok("render seahorse --backend cpu --size 24x16 -o first.png" + flags);
-  write_file(folder / "mine.style", style_file_text(load_place(folder / "first.png").recipe.style));
+  run_ok("render --save-style mine.style" + flags);
   const Style direct = style_after("kf-1e14" + flags);
   EXPECT_TRUE(style_after("kf-1e14 --style mine.style") == direct);
   EXPECT_TRUE(style_after("kf-1e14 --style first.png") == direct);
   EXPECT_EQ(style_after("--style mine.style --density 3").shading.density, 3);
+}
+
+TEST_F(StyleFiles, OneGradientLooksAlikeInEachFormat) {
+  for (const char* name : {"dusk.ggr", "dusk.gpl", "dusk.ugr", "dusk.ugr:Dusk"}) {
+    const Palette palette =
+        style_after("--palette " + source_path("tests/fixtures/palettes/") + name).palette;
+    EXPECT_EQ(palette.name, name);
+    EXPECT_THAT(levels_at(palette, 0), IsAbout(26, 26, 77)) << name;
+    EXPECT_THAT(levels_at(palette, 0.5), IsAbout(255, 128, 26)) << name;
+  }
 }
 
 TEST_F(StyleFiles, OfVersion2Open) {
