@@ -99,6 +99,11 @@ TEST_F(Fit, OfAStoredPictureStaysUntilItIsAskedFor) {
     EXPECT_TRUE(drawn("stored.png " + flags) == drawn("kf-1e14 --size 30x20 " + flags)) << flags;
 }
 
+TEST_F(Fit, PicturesOfFormat2AreDrawnAsTheyWere) {
+  for (const char* name : {"tests/fixtures/recipe-v2.png", "tests/fixtures/recipe-v2-stripes.png"})
+    EXPECT_TRUE(drawn(source_path(name)) == decode_png_pixels(read_file(source_path(name)))) << name;
+}
+
 TEST_F(Fit, IsOneForAllTheShardsOfAPoster) {
   const std::string poster = "kf-1e14 --size 40x32 --colouring histogram";
   const Image whole = drawn(poster, "whole.png");

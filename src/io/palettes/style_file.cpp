@@ -53,7 +53,8 @@ std::vector<std::string> apply_style_file(const std::string& path, Recipe& recip
     is_picture = is_a_picture(path);
     if (!is_picture) notes = read_style(path, styled);
   } catch (const InputError& cause) {
-    throw InputError(fmt::format("cannot read {}: {}", in_quotes(path), cause.what()));
+    throw InputError(fmt::format("cannot read {}: {}", in_quotes(path),
+                                 replaced(cause.what(), "its location", "the style")));
   }
   if (is_picture) styled.style = load_place("./" / std::filesystem::path(path)).recipe.style;
   const Texture texture = styled.style.shading.texture();
