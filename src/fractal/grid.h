@@ -128,7 +128,9 @@ struct PatchGrid {
 
   [[nodiscard]] WARPBROT_SHARED Complex<T> point(int column, int row) const {
     if (spots != nullptr) {
-      const Spot spot = spots[row * spots_pitch + column];
+      // A GPU's threads beyond the edge ask too.
+      const Spot spot =
+          spots[smaller(row, patch.height - 1) * spots_pitch + smaller(column, patch.width - 1)];
       const T u = widened(spot.u) + widened(spot.right);
       const T v = widened(spot.v) + widened(spot.down);
       return {re.at(u, v), im.at(u, v)};
