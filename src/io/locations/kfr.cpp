@@ -155,6 +155,7 @@ Place read_kfr(std::string_view text) {
   view.escape_radius = escape_radius_in(settings).value_or(view.escape_radius);
   read_orientation(settings, place);
   note_colours(settings, place.notes);
+  place.kf_text = text;
   return place;
 }
 

@@ -15,6 +15,7 @@ class ExrReader;
 struct Place {
   Recipe recipe;
   std::vector<std::string> notes;  // what the file asked for that is not followed
+  std::string kf_text = {};        // the settings of Kalles Fraktaler, if it is from there
 };
 
 // A scene's name wins over a file of the same name; "./home" is the file. `size` replaces the place's own;

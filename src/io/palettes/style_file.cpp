@@ -38,6 +38,17 @@ std::vector<std::string> read_style(const std::string& path, Recipe& recipe) {
   return apply_kf_colours(text, recipe);
 }
 
+std::vector<std::string> take_picture_style(const std::string& path, Recipe& recipe) {
+  const Place place = load_place("./" / std::filesystem::path(path));
+  if (!place.kf_text.empty()) return apply_kf_colours(place.kf_text, recipe);
+  Style unset;
+  leave_to_fit(unset);
+  if (place.recipe.style == unset)
+    throw InputError(fmt::format("{} has no colour settings that Warpbrot reads", in_quotes(path)));
+  recipe.style = place.recipe.style;
+  return {};
+}
+
 }  // namespace
 
 std::string style_file_text(Style style) {
@@ -56,7 +67,7 @@ std::vector<std::string> apply_style_file(const std::string& path, Recipe& recip
     throw InputError(fmt::format("cannot read {}: {}", in_quotes(path),
                                  replaced(cause.what(), "its location", "the style")));
   }
-  if (is_picture) styled.style = load_place("./" / std::filesystem::path(path)).recipe.style;
+  if (is_picture) notes = take_picture_style(path, styled);
   const Texture texture = styled.style.shading.texture();
   const bool has_its_census = texture.kind == TextureKind::none || texture == recipe.style.shading.texture();
   styled.style.census = has_its_census ? recipe.style.census : std::nullopt;

@@ -165,6 +165,14 @@ TEST_F(StyleFiles, OneGradientLooksAlikeInEachFormat) {
   }
 }
 
+TEST_F(StyleFiles, AnotherProgramsPictureGivesItsColoursOrAnError) {
+  const std::string pictures = source_path("tests/fixtures/pictures/");
+  EXPECT_EQ(style_after("--own-colours " + pictures + "kalles-fraktaler.jpg").shading.transfer,
+            Transfer::linear);
+  EXPECT_THAT(run("render -o b.png --style " + pictures + "fraktaler-3.exr").err,
+              HasSubstr("no colour settings"));
+}
+
 TEST_F(StyleFiles, OfVersion2Open) {
   const Style style = style_after("--style " + source_path("tests/fixtures/style-v2.json"));
   EXPECT_EQ(palette_text(style.palette), "#102030@0,#ffeedd@0.3");
