@@ -258,7 +258,7 @@ TEST_F(Sessions, ColoursAreFittedAgainOnlyWhereTheyWouldShowTheViewBadly) {
   session.go_to(scene_view("kf-1e50", 90, 60));
   settle(session);
   const Shading deep = session.style.shading;
-  EXPECT_GT(deep.density, 10);
+  EXPECT_TRUE(session.style.census == session.frame()->census);
   EXPECT_LT(deep.edge_opacity, 0.8);
 
   session.change(setting_named("edges"), "2");
