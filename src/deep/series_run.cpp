@@ -1,5 +1,7 @@
 #include "deep/series_run.h"
 
+#include <algorithm>
+
 namespace warpbrot::deep {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "model/fit.h"
 #include "model/setting_types.h"
 

@@ -1,6 +1,7 @@
 // Colours that follow the view.
 #include "model/fit.h"
 
+#include <algorithm>
 #include <map>
 
 #include "colour/colours.h"
