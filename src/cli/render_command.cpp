@@ -2,6 +2,7 @@
 
 #include "base/output_set.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
