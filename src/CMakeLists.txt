@@ -37,15 +37,15 @@ list(TRANSFORM print_and_raw PREPEND io/)
 target_sources(warpbrot_io PRIVATE ${print_and_raw})
 
 warpbrot_layer(deep
-  SOURCES big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp grid_maker.cpp
-          integer_stepper.cpp interior.cpp limb_orbit.cpp minibrot.cpp orbit_cache.cpp orbit_record.cpp
+  SOURCES any_orbit.cpp big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp folded_table.cpp
+          grid_maker.cpp integer_stepper.cpp interior.cpp limb_orbit.cpp minibrot.cpp orbit_cache.cpp orbit_record.cpp
           orbit_source.cpp packed_orbit.cpp reference.cpp series_run.cpp transform_stepper.cpp
   USES warpbrot_model PkgConfig::deflate PkgConfig::gmp warpbrot_highway)
 set_source_files_properties(deep/transform_stepper.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 warpbrot_layer(cpu
-  SOURCES adaptive.cpp array_add.cpp branches.cpp chunk.cpp cpu_engine.cpp deep.cpp pairs.cpp processor.cpp scalar.cpp shading.cpp simd.cpp
-          studies.cpp
+  SOURCES adaptive.cpp array_add.cpp branches.cpp chunk.cpp cpu_engine.cpp deep.cpp deep_formula.cpp pairs.cpp processor.cpp
+          scalar.cpp shading.cpp simd.cpp studies.cpp
   USES warpbrot_model warpbrot_highway)
 set_target_properties(warpbrot_cpu PROPERTIES UNITY_BUILD OFF)  # Highway makes each file include itself
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
@@ -124,7 +124,7 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   kernels/custom/plain/branch_regrouped.cuh kernels/custom/plain/loop_branchless.cuh
   kernels/custom/plain/loop_divergent.cuh kernels/custom/plain/loop_refilling.cuh
   kernels/branches/divergent.cu kernels/branches/partitioned.cu kernels/branches/regrouped.cu kernels/branches/select.cu
-  kernels/escape/branchless.cu kernels/escape/divergent.cu kernels/escape/fast.cu kernels/escape/refill.cu
+  kernels/escape/branchless.cu kernels/escape/divergent.cu kernels/escape/fast.cuh kernels/escape/refill.cu
   kernels/escape/tiled.cu kernels/escape/unrolled.cu kernels/perturb/divergent.cu kernels/perturb/turn.cuh
   kernels/custom/forms.cuh src/simt/runtime/simulator_calls.h src/simt/runtime/stand_in.cpp)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

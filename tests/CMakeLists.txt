@@ -17,6 +17,7 @@ add_executable(warpbrot_tests
   colour/fit_test.cpp
   colour/methods_test.cpp
   deep/deep_test.cpp
+  deep/formulas_test.cpp
   deep/interior_test.cpp
   deep/orbit_cache_test.cpp
   deep/orbit_source_test.cpp
@@ -66,9 +67,9 @@ endif()
 
 # The part of the suite that tools/check-arm runs under an emulator.
 add_executable(warpbrot_kernel_tests EXCLUDE_FROM_ALL
-  deep/deep_test.cpp deep/interior_test.cpp deep/orbit_source_test.cpp deep/reference_test.cpp
+  deep/deep_test.cpp deep/formulas_test.cpp deep/interior_test.cpp deep/orbit_source_test.cpp deep/reference_test.cpp
   fractal/formulas_test.cpp fractal/maths_test.cpp render/kernels_test.cpp support/engines.cpp)
-target_link_libraries(warpbrot_kernel_tests PRIVATE warpbrot_render GTest::gmock_main)
+target_link_libraries(warpbrot_kernel_tests PRIVATE warpbrot_render warpbrot_simt GTest::gmock_main)
 target_compile_options(warpbrot_kernel_tests PRIVATE -O0)
 set_target_properties(warpbrot_kernel_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # or lint reads its files twice
 

@@ -49,9 +49,13 @@ void launch_along(const Route& route, const StudyPass& pass, cudaStream_t stream
 }
 
 cudaError_t launch_study(const StudyPass& pass, cudaStream_t stream) {
-  with_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) {
-    if (!is_perturbed(pass.precision))
-      return launch_along(DirectRoute<F>(pass.grid, pass.patch), pass, stream);
+  if (!is_perturbed(pass.precision)) {
+    with_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) {
+      launch_along(DirectRoute<F>(pass.grid, pass.patch), pass, stream);
+    });
+    return cudaGetLastError();
+  }
+  with_deep_formula(pass.grid.formula, [&]<typename F>(F /*formula*/) {
     with_deep_type(pass.precision, [&]<typename N>(N /*zero*/) {
       launch_along(
           PerturbedRoute<N, F>(pass.grid, pass.patch, std::get<TableSpans<N>>(pass.tables), pass.milestones),

@@ -101,11 +101,18 @@ cudaError_t launch_deep_fast(const Pass& pass);
 cudaError_t launch_deep_lockstep(const Pass& pass);  // of a queue
 cudaError_t launch_ordering(const Ordering& work, unsigned survivors, cudaStream_t stream);
 
+// For every formula but the classic one.
+cudaError_t launch_divergent_formula(const Pass& pass);
+cudaError_t launch_fast_formula(const Pass& pass);
+cudaError_t launch_deep_formula(const Pass& pass);
+
 // CUDA would load their code at the first launch, which takes longer than many a deep picture.
 cudaError_t load_deep_kernels(Precision precision);
 
-// Of the kernel that the pass would launch. The lab sweeps the blocks of these two.
+// Of the kernel that the pass would launch. The lab sweeps the blocks of these.
 cudaError_t describe_divergent(const Pass& pass, cudaFuncAttributes& attributes);
 cudaError_t describe_deep_divergent(const Pass& pass, cudaFuncAttributes& attributes);
+cudaError_t describe_divergent_formula(const Pass& pass, cudaFuncAttributes& attributes);
+cudaError_t describe_deep_formula(const Pass& pass, cudaFuncAttributes& attributes);
 
 }  // namespace warpbrot::kernels

@@ -1,8 +1,8 @@
 // Where a Mandelbrot kernel gets its pixels and leaves its results. A kernel can be read without this file:
 //
-//   take(column, row, pixel)   gives the pixel's c, and z = 0 or where an earlier pass left it
-//   track(orbit)               steps whatever the colouring needs beside z; for plain counts it is no code at
-//   all hand_in(pixel)             stores the count, or queues the pixel for the next pass
+//   take(column, row, pixel)   gives the pixel's c, and its first z or where an earlier pass left it
+//   track(orbit)               steps what the colouring needs beside z; for plain counts it is no code
+//   hand_in(pixel)             stores the count, or queues the pixel for the next pass
 #pragma once
 
 #include "fractal/orbit.h"
@@ -69,8 +69,8 @@ class Work {
 
   [[nodiscard]] __device__ Pixel queued(unsigned index) const {
     const Survivor<T, Tracker> survivor = queue_[index];
-    return {survivor.orbit, points.point(survivor.column, survivor.row), survivor.column, survivor.row,
-            survivor.steps};
+    return {survivor.orbit, points.template c_of<F>(points.point(survivor.column, survivor.row)),
+            survivor.column, survivor.row, survivor.steps};
   }
 
   // Leaves a pixel, part-way through this pass, where `queued` finds it.
@@ -78,7 +78,8 @@ class Work {
 
   // Before each step of z.
   __device__ void track(Z& orbit) const {
-    orbit = {orbit.z, Tracker::template stepped<F>(orbit.tracked(), orbit.z, rough(points.pixel))};
+    orbit = {orbit.z,
+             tracked_step<Tracker>(F(), orbit.tracked(), orbit.z, Tracker::state_of(points.c_by_pixel))};
   }
 
   [[nodiscard]] __device__ bool inside(const Z& orbit) const {
@@ -97,15 +98,16 @@ class Work {
   }
 
   __device__ void record(const Pixel& pixel, std::uint64_t count) const {
-    warpbrot::record(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, points,
-                     pixel.orbit, count);
+    warpbrot::record<F>(field_, pixel.row * static_cast<unsigned>(field_.pitch) + pixel.column, points,
+                        pixel.orbit, count);
   }
 
  private:
   [[nodiscard]] __device__ Pixel fresh(unsigned x, unsigned y) const {
     const auto column = static_cast<int>(x);
     const auto row = static_cast<int>(y);
-    return {Z{}, points.point(column, row), column, row, 0};
+    const Complex<T> point = points.point(column, row);
+    return {first_orbit<F, Tracker>(points, point), points.template c_of<F>(point), column, row, 0};
   }
 
   __device__ static Survivor<T, Tracker> packed(const Pixel& pixel, int steps_taken) {
@@ -125,8 +127,9 @@ template <typename F = Mandelbrot, typename Start>
 void with_work(const Pass& pass, Start start) {
   with_number_type(pass.method.precision, [&]<typename T>(T /*zero*/) {
     if (pass.tally != nullptr) return start(Work<T, F, Untracked, BallotProbe>(pass));
-    with_tracker(pass.field.channels(),
-                 [&]<typename Tracker>(Tracker /*tracker*/) { start(Work<T, F, Tracker, NoProbe>(pass)); });
+    with_tracker<F>(pass.field.channels(), [&]<typename Tracker>(Tracker /*tracker*/) {
+      start(Work<T, F, Tracker, NoProbe>(pass));
+    });
   });
 }
 

@@ -50,7 +50,7 @@ __device__ __forceinline__ int run_of_blocks(const Maths& maths, DeepPixel<Maths
       z = reference + at.dz;
       room = smaller(room, finite_size_key(z) - finite_size_key(at.dz));
     }
-    is_doubtful = Maths::has_cancelled(room, 0) | maths.may_have_escaped(size_key(z));
+    is_doubtful = maths.has_cancelled(room, 0) | maths.may_have_escaped(size_key(z));
     stops = is_doubtful | (m > last);
   } while (!__any_sync(whole_warp, stops & pixel.running));
 

@@ -102,10 +102,10 @@ class DeepWork {
   std::uint16_t* buckets_;
 };
 
-template <typename Start>
+template <typename F = Mandelbrot, typename Start>
 void with_deep_work(const Pass& pass, Start start) {
   with_deep_type(pass.method.precision, [&]<typename N>(N /*zero*/) {
-    with_iteration(pass.grid, pass.field, [&]<typename F, typename Tracker>(F, Tracker) {
+    with_tracker<F>(pass.field.channels(), [&]<typename Tracker>(Tracker) {
       if (pass.tally != nullptr) return start(DeepWork<N, F, Untracked, BallotProbe>(pass));
       start(DeepWork<N, F, Tracker, NoProbe>(pass));
     });

@@ -16,7 +16,7 @@
 #include "render/array_add.h"
 #include "simt/warp_model.h"
 
-struct warpbrot_settings : warpbrot::Settings {
+struct warpbrot_settings : warpbrot::api::GivenSettings {
   warpbrot_settings() { warpbrot::leave_to_fit(recipe.style); }
 };
 
@@ -56,6 +56,7 @@ Settings sized(const warpbrot_settings* given, int width, int height, std::size_
   Settings settings = given != nullptr ? *given : warpbrot_settings();
   settings.recipe.view.width = width;
   settings.recipe.view.height = height;
+  require_consistent(settings.recipe.view);
   static_cast<void>(settings.engine.required_backend());  // refuses a contradiction before any work
   return settings;
 }
@@ -150,7 +151,7 @@ warpbrot_status warpbrot_render_channels(const warpbrot_settings* settings, int 
     }
     FieldSpan field = FieldSpan::of_counts(counts, width);
     for (std::size_t i = 0; i < channels.size(); ++i) field[channels[i]] = planes + i * width * height;
-    if (field[Channel::texture] != nullptr && chosen.recipe.style.shading.texture().kind == TextureKind::none)
+    if (field[Channel::texture] != nullptr && !chosen.recipe.style.shading.has_texture())
       throw InputError("the channel 'texture' needs \"colouring\" to be stripes or trap");
     Drawn drawn;
     run_watched([&](Progress& done) { drawn = draw_field(chosen, field, done); }, {progress, context});

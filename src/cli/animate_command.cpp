@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
@@ -70,7 +71,7 @@ void animate(const AnimateFlags& flags) {
   std::vector<Recipe> places;
   places.reserve(flags.places.size());
   for (const std::string& name : flags.places) places.push_back(stop_named(name, flags));
-  if (places.empty()) places.push_back(stop_named("seahorse", flags));
+  if (places.empty()) places.push_back(stop_named(flags.settings.usual_scene(), flags));
   const FilmOrder order{.path = flags.motion.path(places),
                         .released_path = flags.motion.released_path(places),
                         .output = *flags.output,

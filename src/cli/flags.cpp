@@ -16,6 +16,7 @@ std::size_t row_of(const Setting& setting) {
 }
 
 std::string heading_of(Group group) {
+  if (group == Group::formula) return "Formula";
   return group == Group::view ? "View" : group == Group::colour ? "Colour" : "Engine";
 }
 
@@ -25,6 +26,7 @@ std::string help_with_default(const Setting& setting) {
 }
 
 Recipe with_notes_printed(const Place& place) {
+  require_consistent(place.recipe.view);
   for (const std::string& text : place.notes) note(text);
   return place.recipe;
 }
@@ -103,8 +105,27 @@ EngineOptions SettingFlags::engine() const {
 Place SettingFlags::place(const Text& name) const {
   const Text size = text_for(setting_named("size"));
   const std::string chosen = name.value_or("home");
-  return laid_over(load_place(chosen, size ? std::optional(parse_size(*size, "--size")) : std::nullopt),
-                   find_named(scenes(), chosen) != nullptr ? std::nullopt : name);
+  Place loaded = load_place(chosen, size ? std::optional(parse_size(*size, "--size")) : std::nullopt);
+  if (lower_case(chosen) == "home")
+    loaded.recipe.view = at_first_view(with_formula_flags(loaded.recipe.view));
+  return laid_over(std::move(loaded), find_named(scenes(), chosen) != nullptr ? std::nullopt : name);
+}
+
+View SettingFlags::with_formula_flags(View view) const {
+  Settings settings;
+  settings.recipe.view = std::move(view);
+  for (const Setting& setting : settings_table()) {
+    if (setting.group == Group::formula) apply(setting, settings);
+  }
+  return settings.recipe.view;
+}
+
+std::string SettingFlags::usual_scene() const {
+  const View chosen = with_formula_flags({});
+  for (const Scene& scene : scenes().subspan(1)) {
+    if (show_one_set(scene.view(), chosen)) return std::string(scene.name);
+  }
+  return "home";
 }
 
 Place SettingFlags::laid_over(Place loaded, const Text& file) const {

@@ -13,8 +13,8 @@ Option place_option(Text& place);
 
 class SettingFlags {
  public:
-  Options options(std::initializer_list<Group> groups = {Group::view, Group::colour, Group::hardware,
-                                                         Group::method});
+  Options options(std::initializer_list<Group> groups = {Group::view, Group::formula, Group::colour,
+                                                         Group::hardware, Group::method});
 
   [[nodiscard]] bool has(std::string_view name) const;
   // `--iterations auto` is left for the caller, since it takes time.
@@ -22,7 +22,9 @@ class SettingFlags {
   [[nodiscard]] EngineOptions engine() const;
   // The place, with the flags laid over it.
   [[nodiscard]] Place place(const Text& name) const;
-  // The same, once its notes are printed.
+  // The first scene of the formula that the flags choose, other than `home` if there is one.
+  [[nodiscard]] std::string usual_scene() const;
+  // As place(), once it is checked and its notes are printed.
   [[nodiscard]] Recipe recipe(const Text& name) const;
   [[nodiscard]] Recipe recipe(Recipe bookmark) const;
 
@@ -35,6 +37,7 @@ class SettingFlags {
 
   [[nodiscard]] Text text_for(const Setting& setting) const;
   void apply(const Setting& setting, Settings& settings) const;
+  [[nodiscard]] View with_formula_flags(View view) const;
   // `file` is the one that it came from, if any.
   [[nodiscard]] Place laid_over(Place loaded, const Text& file) const;
 

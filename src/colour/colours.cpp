@@ -35,9 +35,7 @@ BentLine line_through(const std::vector<Knot>& knots, Transfer transfer) {
 Colours::Colours(const Style& style)
     : shading_(style.shading),
       planes_(palette_planes(style.palette)),
-      curve_(shading_.texture().kind == TextureKind::none
-                 ? line_through(style.curve, shading_.transfer_in_use())
-                 : BentLine()) {}
+      curve_(!shading_.has_texture() ? line_through(style.curve, shading_.transfer_in_use()) : BentLine()) {}
 
 Shader Colours::shader(const View& view) const {
   return {shading_,

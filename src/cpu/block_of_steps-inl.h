@@ -71,8 +71,6 @@ struct SomePixels {
   SomePixels(const Lanes& from, int at)
       : dz(load_lanes(from.dz, at)), tracked(load_lanes(from.tracked, at)) {}
 
-  static Z splat_complex(Complex<double> a) { return {{splat(a.re)}, {splat(a.im)}}; }
-
   // Negated. With room for the corners of a square, and above where squares underflow.
   static double floor_at(Complex<double> value) {
     return -std::max(squared_length(value) * 0x1p-10, 0x1p-1000);
@@ -80,15 +78,15 @@ struct SomePixels {
 
   // Returns z, and notes how far above the floor it is.
   Z look(Complex<double> value, double floor) {
-    const Z z = splat_complex(value) + dz;
+    const Z z = in_all_lanes(value) + dz;
     room = hn::Min(room, fused(z.re, z.re, fused(z.im, z.im, {splat(floor)})).lanes);
     return z;
   }
 
   void step(Complex<double> value, double floor, const Z& dc, const Z& pixel) {
     const Z z = look(value, floor);
-    dz = F::perturbed_step(splat_complex(value), z, dz, dc);
-    tracked = Tracker::template stepped<F>(tracked, z, pixel);
+    dz = F::perturbed_step(in_all_lanes(value), z, dz, dc);
+    tracked = tracked_step<Tracker>(F(), tracked, z, pixel);
   }
 };
 
@@ -120,8 +118,8 @@ class BlockOfSteps<Perturbation<Complex<double>, F, Tracker>, Complex<double>> {
     Some b(from, first + next);
 #pragma GCC unroll 1
     for (int step = 0; step < block_steps; ++step) {
-      a.step(values_[step], floors_[step], load_lanes(from.dc, first + at), Some::splat_complex(pixel_));
-      b.step(values_[step], floors_[step], load_lanes(from.dc, first + next), Some::splat_complex(pixel_));
+      a.step(values_[step], floors_[step], load_lanes(from.dc, first + at), in_all_lanes(pixel_));
+      b.step(values_[step], floors_[step], load_lanes(from.dc, first + next), in_all_lanes(pixel_));
     }
     keep(a, after, at);
     keep(b, after, next);

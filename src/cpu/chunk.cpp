@@ -4,7 +4,9 @@ namespace warpbrot::cpu {
 namespace {
 
 void iterate(const Chunk& chunk, const SimdScratch& scratch) {
-  if (is_perturbed(chunk.method.precision)) return iterate_deep(chunk, scratch);
+  if (is_perturbed(chunk.method.precision))
+    return chunk.grid.formula.is_classic() ? iterate_deep(chunk, scratch)
+                                           : iterate_deep_formula(chunk, scratch);
   if (chunk.method.kernel == Kernel::scalar) return iterate_scalar(chunk);
   chunk.method.precision == Precision::f32x2 ? iterate_pairs(chunk) : iterate_simd(chunk, scratch);
 }

@@ -40,8 +40,9 @@ void fill_chunk(const Chunk& chunk, const SimdScratch& scratch, const Texture& t
 void iterate_scalar(const Chunk& chunk);
 void iterate_simd(const Chunk& chunk, const SimdScratch& scratch);
 void iterate_pairs(const Chunk& chunk);
-// Either kernel, for a perturbed view.
+// Either kernel, for a perturbed view: of the classic formula, and of any other.
 void iterate_deep(const Chunk& chunk, const SimdScratch& scratch);
+void iterate_deep_formula(const Chunk& chunk, const SimdScratch& scratch);
 
 // Fills the studied channels, once the counts are there.
 void study_orbits(const Chunk& chunk, const Texture& texture, const Milestone* milestones);

@@ -67,15 +67,14 @@ struct Column<FloatExp<T>, Size> {
   }
 };
 
-template <typename First, typename Second, int Size>
-struct Column<Pair<First, Second>, Size> {
-  Column<First, Size> first;
-  Column<Second, Size> second;
+template <typename N, int Size>
+struct Column<Tangents<N>, Size> {
+  Column<N, Size> right, up;
 
-  WARPBROT_SHARED Pair<First, Second> operator[](int i) const { return {first[i], second[i]}; }
-  WARPBROT_SHARED void set(int i, const Pair<First, Second>& value, bool wanted = true) {
-    first.set(i, value.first, wanted);
-    second.set(i, value.second, wanted);
+  WARPBROT_SHARED Tangents<N> operator[](int i) const { return {right[i], up[i]}; }
+  WARPBROT_SHARED void set(int i, const Tangents<N>& value, bool wanted = true) {
+    right.set(i, value.right, wanted);
+    up.set(i, value.up, wanted);
   }
 };
 

@@ -27,8 +27,12 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
   std::array<int, pair_lanes> wanted{};
   std::array<std::uint64_t, pair_lanes> counts{};
   for (int i = 0; i < count; ++i) {
-    c.set(i, points.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width));
-    wanted[i] = chunk.method.shortcuts && F::is_plainly_interior(c[i]) ? 0 : 1;
+    const auto point = points.point((first + i) % chunk.patch.width, (first + i) / chunk.patch.width);
+    const auto start = first_orbit<F, Tracker>(points, point);
+    c.set(i, points.c_of<F>(point));
+    z.set(i, start.z);
+    tracked.set(i, start.tracked());
+    wanted[i] = chunk.method.shortcuts && F::is_classic && Mandelbrot::is_plainly_interior(c[i]) ? 0 : 1;
     counts[i] = wanted[i] != 0 ? 0 : points.limit;
   }
   const auto orbit = [&](int i) __attribute__((always_inline)) {
@@ -42,7 +46,7 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
     for (std::uint64_t n = done; n < std::min(points.limit, done + steps_between_checks); ++n) {
       for (int i = 0; i < pair_lanes; ++i) {
         const int goes_on = wanted[i] & static_cast<int>(within(z[i], points.squared_radius));
-        const auto next = stepped<F>(orbit(i), c[i], points.pixel);
+        const auto next = stepped<F>(points, orbit(i), c[i]);
         z.set(i, next.z, goes_on != 0);
         tracked.set(i, next.tracked(), goes_on != 0);
         taken[i] += goes_on;
@@ -60,7 +64,7 @@ void iterate_lanes(const Chunk& chunk, const PatchGrid<FloatPair>& points, int f
     }
     any = std::count(taken.begin(), taken.end(), steps_between_checks) > 0;
   }
-  for (int i = 0; i < count; ++i) record(chunk.field, first + i, points, orbit(i), counts[i]);
+  for (int i = 0; i < count; ++i) record<F>(chunk.field, first + i, points, orbit(i), counts[i]);
   chunk.progress.advance(count);
 }
 

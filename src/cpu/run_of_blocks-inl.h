@@ -141,7 +141,7 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
       return false;
 
     std::array next{parts[Each].some...};
-    const Z pixel = Some::splat_complex(maths_.pixel());
+    const Z pixel = in_all_lanes(maths_.pixel());
 #pragma GCC unroll 1
     for (int at = m; at < m + block_steps; ++at)
       (next[Each].step(maths_.reference(at), floors_[at - start_], parts[Each].dc, pixel), ...);
@@ -158,8 +158,8 @@ class RunOfBlocks<Perturbation<Complex<double>, F, Tracker>> {
 
   template <typename Mask>
   void skip(const Part& part, Mask skips, const Bla<Complex<double>>& entry, Some& next) const {
-    const Bla<Z> bla{Some::splat_complex(entry.a), Some::splat_complex(entry.b)};
-    const Z pixel = Some::splat_complex(maths_.pixel());
+    const Bla<Z> bla{in_all_lanes(entry.a), in_all_lanes(entry.b)};
+    const Z pixel = in_all_lanes(maths_.pixel());
     next.dz = select_lanes(skips, times_plus(bla.a, part.some.dz, bla.b * part.dc), next.dz);
     next.tracked = select_lanes(skips, Tracker::skipped(part.some.tracked, bla, pixel), next.tracked);
   }

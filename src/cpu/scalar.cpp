@@ -16,18 +16,19 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 template <typename T, typename F, typename Tracker>
 void iterate_pixel(const Chunk& chunk, const PatchGrid<T>& points, int column, int row) {
   constexpr std::uint64_t steps_between_checks = 1 << 20;
-  const Complex<T> c = points.point(column, row);
-  Orbit<T, Tracker> orbit{};
+  const Complex<T> point = points.point(column, row);
+  const Complex<T> c = points.template c_of<F>(point);
+  Orbit<T, Tracker> orbit = first_orbit<F, Tracker>(points, point);
   std::uint64_t n = 0;
   while (n < points.limit && within(orbit.z, points.squared_radius)) {
     chunk.progress.throw_if_cancelled();
     const std::uint64_t until = std::min(points.limit, n + steps_between_checks);
     while (n < until && within(orbit.z, points.squared_radius)) {
-      orbit = stepped<F>(orbit, c, points.pixel);
+      orbit = stepped<F>(points, orbit, c);
       ++n;
     }
   }
-  record(chunk.field, row * chunk.field.pitch + column, points, orbit, n);
+  record<F>(chunk.field, row * chunk.field.pitch + column, points, orbit, n);
 }
 
 template <typename T, typename F, typename Tracker>

@@ -65,7 +65,7 @@ class Batch {
   using Tracked = typename Tracker::template State<Complex<T>>;
   static constexpr int width = lanes<T>;
   // As many as the sixteen registers of AVX2 hold.
-  static constexpr int deferred_vectors = std::is_empty_v<Tracked> ? 6 : 3;
+  static constexpr int deferred_vectors = std::is_empty_v<Tracked> && F::is_quadratic ? 6 : 3;
   static constexpr int tested_vectors = 3;
   static constexpr int group = deferred_vectors * width;
   // In place of a step count: this lane takes no more steps, being interior or padding.
@@ -121,8 +121,8 @@ class Batch {
   }
 
   [[nodiscard]] HWY_INLINE Z step(const Z& orbit, const Pixels& pixels, int at) const {
-    return stepped<F>(orbit, load_lanes(pixels.c, at),
-                      {{splat(points_.pixel.re)}, {splat(points_.pixel.im)}});
+    return stepped(F(points_.formula), orbit, load_lanes(pixels.c, at),
+                   Tracker::state_of(in_all_lanes(points_.c_by_pixel)));
   }
 
   HWY_INLINE static Mask<T> inside(const Z& orbit, T squared_radius) {
@@ -137,8 +137,10 @@ class Batch {
     }
     const T if_interior = shortcuts_ ? parked : T(0);
     for (int at = 0; at < samples; ++at) {
-      all_.set_orbit(at, {});
-      all_.n[at] = F::is_plainly_interior(all_.c[at]) ? if_interior : T(0);
+      const Complex<T> point = all_.c[at];
+      all_.set_orbit(at, first_orbit<F, Tracker>(points, point));
+      all_.c.set(at, points.template c_of<F>(point));
+      all_.n[at] = F::is_classic && Mandelbrot::is_plainly_interior(point) ? if_interior : T(0);
     }
     all_.pad(samples, group);
   }
@@ -169,15 +171,38 @@ class Batch {
     }
   }
 
+  template <Family Kind>
+  HWY_INLINE void raise_for_a_stretch(std::array<Z, deferred_vectors>& z, int first) const {
+    const AnyFormula formula({Kind, points_.formula.power});
+    for (int i = 0; i < stretch_steps; ++i) {
+      std::array<Complex<Simd<T>>, deferred_vectors> values;
+#pragma GCC unroll 8
+      for (int k = 0; k < deferred_vectors; ++k) values[k] = z[k].z;
+      const auto lower = formula.lower_powers(values);
+#pragma GCC unroll 8
+      for (int k = 0; k < deferred_vectors; ++k)
+        z[k] = stepped(formula, z[k], load_lanes(live_.c, first + k * width),
+                       Tracker::state_of(in_all_lanes(points_.c_by_pixel)), lower[k]);
+    }
+  }
+
   // One untested stretch for the lanes that have taken `taken` steps. Those that end it inside keep the
   // result; the rest stay as they were. Returns whether any can go on.
   HWY_FLATTEN bool try_stretch(int first, int taken) {
     std::array<Z, deferred_vectors> z;
 #pragma GCC unroll 8
     for (int k = 0; k < deferred_vectors; ++k) z[k] = load_z(live_, first + k * width);
-    for (int i = 0; i < stretch_steps; ++i) {
+    if constexpr (F::is_quadratic) {
+      for (int i = 0; i < stretch_steps; ++i) {
 #pragma GCC unroll 8
-      for (int k = 0; k < deferred_vectors; ++k) z[k] = step(z[k], live_, first + k * width);
+        for (int k = 0; k < deferred_vectors; ++k) z[k] = step(z[k], live_, first + k * width);
+      }
+    } else if (points_.formula.family == Family::mandelbrot) {
+      raise_for_a_stretch<Family::mandelbrot>(z, first);
+    } else if (points_.formula.family == Family::tricorn) {
+      raise_for_a_stretch<Family::tricorn>(z, first);
+    } else {
+      raise_for_a_stretch<Family::burning_ship>(z, first);
     }
 
     Mask<T> any = hn::FirstN(Tag<T>(), 0);
@@ -261,7 +286,7 @@ class Batch {
     std::copy_n(count_.data(), samples, field.count);
     if (field.channels().empty()) return;
     WARPBROT_NO_OVERLAP
-    for (int at = 0; at < samples; ++at) record_channels(field, at, points, all_.orbit(at), count_[at]);
+    for (int at = 0; at < samples; ++at) record_channels<F>(field, at, points, all_.orbit(at), count_[at]);
   }
 
   PatchGrid<T> points_;

@@ -31,6 +31,21 @@ Simd<T> operator*(const Simd<T>& a, const Simd<T>& b) {
 }
 
 template <typename T>
+Simd<T> operator*(const Simd<T>& a, int factor) {
+  return {hn::Mul(a.lanes, splat(static_cast<T>(factor)))};
+}
+
+template <typename T>
+Simd<T> magnitude(const Simd<T>& a) {
+  return {hn::Abs(a.lanes)};
+}
+
+template <typename T>
+Simd<T> flipped_by(const Simd<T>& value, const Simd<T>& by) {
+  return {hn::Xor(value.lanes, hn::And(by.lanes, hn::SignBit(Tag<T>())))};
+}
+
+template <typename T>
 Simd<T> operator-(const Simd<T>& a) {
   return {hn::Neg(a.lanes)};
 }
@@ -95,23 +110,31 @@ HWY_INLINE Nothing select_lanes(M /*mask*/, Nothing /*yes*/, Nothing /*no*/) {
   return {};
 }
 
-// And for a Pair of any of those.
-template <typename First, typename Second, int Size>
-HWY_INLINE auto load_lanes(const Column<Pair<First, Second>, Size>& column, int at) {
-  return Pair<decltype(load_lanes(column.first, at)), decltype(load_lanes(column.second, at))>{
-      load_lanes(column.first, at), load_lanes(column.second, at)};
+// And for Tangents.
+template <typename T, int Size>
+HWY_INLINE Tangents<Complex<Simd<T>>> load_lanes(const Column<Tangents<Complex<T>>, Size>& column, int at) {
+  return {load_lanes(column.right, at), load_lanes(column.up, at)};
 }
 
-template <typename First, typename Second, typename Columns>
-HWY_INLINE void store_lanes(const Pair<First, Second>& value, Columns& column, int at) {
-  store_lanes(value.first, column.first, at);
-  store_lanes(value.second, column.second, at);
+template <typename N, typename Columns>
+HWY_INLINE void store_lanes(const Tangents<N>& value, Columns& column, int at) {
+  store_lanes(value.right, column.right, at);
+  store_lanes(value.up, column.up, at);
 }
 
-template <typename M, typename First, typename Second>
-HWY_INLINE Pair<First, Second> select_lanes(M mask, const Pair<First, Second>& yes,
-                                            const Pair<First, Second>& no) {
-  return {select_lanes(mask, yes.first, no.first), select_lanes(mask, yes.second, no.second)};
+template <typename M, typename N>
+HWY_INLINE Tangents<N> select_lanes(M mask, const Tangents<N>& yes, const Tangents<N>& no) {
+  return {select_lanes(mask, yes.right, no.right), select_lanes(mask, yes.up, no.up)};
+}
+
+template <typename T>
+HWY_INLINE Complex<Simd<T>> in_all_lanes(const Complex<T>& value) {
+  return {{splat(value.re)}, {splat(value.im)}};
+}
+
+template <typename T>
+HWY_INLINE Tangents<Complex<Simd<T>>> in_all_lanes(const Tangents<Complex<T>>& value) {
+  return {in_all_lanes(value.right), in_all_lanes(value.up)};
 }
 
 }  // namespace warpbrot::cpu::HWY_NAMESPACE

@@ -33,7 +33,7 @@ bool begin_next(const Chunk& chunk, const Route& route, Study& study, int& place
 }
 
 template <typename Route, typename Study>
-void study_each(const Chunk& chunk, const Route& route, const Texture& texture, Study study) {
+void study_singly(const Chunk& chunk, const Route& route, const Texture& texture, Study study) {
   unsigned legs = 0;
   for (int place = 0; begin_next(chunk, route, study, place); ++place) {
     while (study.advance(route, texture)) {
@@ -109,6 +109,7 @@ class TextureLanes {
   // Study::advance(), with finished lanes frozen.
   void step() {
     const double squared_radius = route_.points.squared_radius;
+    const F formula(route_.points.formula);
     for (int n = 0; n < steps_between_checks; ++n) {
       Floats re;
       Floats im;
@@ -122,7 +123,7 @@ class TextureLanes {
         const Complex<double> z{re_[i], im_[i]};
         const double left = left_[i];
         const int goes_on = static_cast<int>(within(z, squared_radius)) & static_cast<int>(left > 0);
-        const Complex<double> next = F::step(z, Complex<double>{c_re_[i], c_im_[i]});
+        const Complex<double> next = formula.step(z, Complex<double>{c_re_[i], c_im_[i]});
         re_[i] = blend(goes_on != 0, next.re, z.re);
         im_[i] = blend(goes_on != 0, next.im, z.im);
         total_[i] = blend(goes_on != 0, Kind::after_step(total_[i], marks[i]), total_[i]);
@@ -139,11 +140,12 @@ class TextureLanes {
   std::array<int, width> place_{};
 };
 
-// The same along a reference. Each lane skips and rebases alone until it stands before a block of plain
-// steps. All take those together, and one that should have stopped on the way takes them again alone.
-template <typename N, typename F, typename Kind>
+// The same along the classic formula's reference. Each lane skips and rebases alone until it stands before a
+// block of plain steps. All take those together, and one that should have stopped on the way takes them again
+// alone.
+template <typename N, typename Kind>
 class PerturbedTextureLanes {
-  using Route = PerturbedRoute<N, F>;
+  using Route = PerturbedRoute<N, Mandelbrot>;
   using Study = TextureStudy<Route, Kind>;
 
  public:
@@ -205,7 +207,7 @@ class PerturbedTextureLanes {
         const Complex<float> before = in_floats(unscaled(z_[i]));
         re[i] = before.re;
         im[i] = before.im;
-        const N dz = F::perturbed_step(reference_[n][i], z_[i], dz_[i], dc_[i]);
+        const N dz = Mandelbrot::perturbed_step(reference_[n][i], z_[i], dz_[i], dc_[i]);
         const N z = reference_[n + 1][i] + dz;
         dz_.set(i, dz);
         z_.set(i, z);
@@ -236,19 +238,24 @@ class PerturbedTextureLanes {
   unsigned legs_ = 0;
 };
 
-template <typename N, typename F, typename Kind>
-void study_each(const Chunk& chunk, const PerturbedRoute<N, F>& route, const Texture& texture,
-                TextureStudy<PerturbedRoute<N, F>, Kind> study) {
+template <typename Route, typename Study>
+void study_each(const Chunk& chunk, const Route& route, const Texture& texture, Study study) {
+  study_singly(chunk, route, texture, study);
+}
+
+template <typename N, typename Kind>
+void study_each(const Chunk& chunk, const PerturbedRoute<N, Mandelbrot>& route, const Texture& texture,
+                TextureStudy<PerturbedRoute<N, Mandelbrot>, Kind> study) {
   if (chunk.method.kernel != Kernel::scalar)
-    return PerturbedTextureLanes<N, F, Kind>(chunk, route, texture).run();
-  study_each<PerturbedRoute<N, F>, decltype(study)>(chunk, route, texture, study);
+    return PerturbedTextureLanes<N, Kind>(chunk, route, texture).run();
+  study_singly(chunk, route, texture, study);
 }
 
 template <typename F, typename Kind>
 void study_each(const Chunk& chunk, const DirectRoute<F>& route, const Texture& texture,
                 TextureStudy<DirectRoute<F>, Kind> study) {
   if (chunk.method.kernel != Kernel::scalar) return TextureLanes<F, Kind>(chunk, route, texture).run();
-  study_each<DirectRoute<F>, decltype(study)>(chunk, route, texture, study);
+  study_singly(chunk, route, texture, study);
 }
 
 template <typename Route>
@@ -258,9 +265,12 @@ void study_along(const Chunk& chunk, const Route& route, const Texture& texture)
 }
 
 void studies(const Chunk& chunk, const Texture& texture, const Milestone* milestones) {
-  with_formula(chunk.grid.formula, [&]<typename F>(F /*formula*/) {
-    if (!is_perturbed(chunk.method.precision))
-      return study_along(chunk, DirectRoute<F>(chunk.grid, chunk.patch), texture);
+  if (!is_perturbed(chunk.method.precision)) {
+    return with_formula(chunk.grid.formula, [&]<typename F>(F /*formula*/) {
+      study_along(chunk, DirectRoute<F>(chunk.grid, chunk.patch), texture);
+    });
+  }
+  with_deep_formula(chunk.grid.formula, [&]<typename F>(F /*formula*/) {
     with_deep_type(chunk.method.precision, [&]<typename N>(N /*zero*/) {
       const TableSpans<N> tables = chunk.grid.tables->template on_host<N>(chunk.progress);
       study_along(chunk, PerturbedRoute<N, F>(chunk.grid, chunk.patch, tables, milestones), texture);

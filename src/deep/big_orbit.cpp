@@ -1,11 +1,12 @@
 #include "deep/big_orbit.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace warpbrot::deep {
 
-FloatExp64 to_floatexp(const BigComplex& value) {
+Partwise<double> to_parts(const BigComplex& value) {
   const auto part = [](const BigFloat& number) {
     long exponent = 0;
     const double mantissa = mpfr_get_d_2exp(&exponent, number.get(), MPFR_RNDN);
@@ -15,7 +16,15 @@ FloatExp64 to_floatexp(const BigComplex& value) {
   };
   const auto [re, re_exponent] = part(value.re);
   const auto [im, im_exponent] = part(value.im);
-  return normalised(FloatExp64{re, 0, re_exponent} + FloatExp64{0, im, im_exponent});
+  return {re, im, re_exponent, im_exponent};
+}
+
+FloatExp64 whole_of(const Partwise<double>& parts) {
+  return normalised(FloatExp64{parts.re, 0, parts.re_exponent} + FloatExp64{0, parts.im, parts.im_exponent});
+}
+
+FloatExp64 to_floatexp(const BigComplex& value) {
+  return whole_of(to_parts(value));
 }
 
 BigComplex to_big(FloatExp64 value) {
@@ -42,23 +51,51 @@ BigOrbit::BigOrbit(Formula formula, BigComplex c, const BigComplex& z)
     : formula_(formula),
       c_(std::move(c)),
       z_{z.re.with_bits(c_.re.bits()), z.im.with_bits(c_.re.bits())},
-      sum_(z_.re),
-      difference_(z_.re) {}
+      base_(z_),
+      first_(z_.re),
+      second_(z_.re) {}
 
 void BigOrbit::step() {
-  with_formula(formula_, [this](auto formula) { step_as(formula); });
-}
-
-void BigOrbit::step_as(Mandelbrot /*formula*/) {
   mpfr_ptr x = z_.re.get();
   mpfr_ptr y = z_.im.get();
-  mpfr_add(sum_.get(), x, y, MPFR_RNDN);
-  mpfr_sub(difference_.get(), x, y, MPFR_RNDN);
+  if (formula_.family == Family::burning_ship) {
+    mpfr_abs(x, x, MPFR_RNDN);
+    mpfr_abs(y, y, MPFR_RNDN);
+  }
+  if (formula_.family == Family::tricorn) mpfr_neg(y, y, MPFR_RNDN);
+  const auto power = static_cast<unsigned>(formula_.power);
+  if (!std::has_single_bit(power)) {
+    mpfr_set(base_.re.get(), x, MPFR_RNDN);
+    mpfr_set(base_.im.get(), y, MPFR_RNDN);
+  }
+  for (unsigned bit = std::bit_floor(power) / 2; bit > 0; bit /= 2) {
+    square();
+    if ((power & bit) != 0) multiply_by_base();
+  }
+  mpfr_add(x, x, c_.re.get(), MPFR_RNDN);
+  mpfr_add(y, y, c_.im.get(), MPFR_RNDN);
+}
+
+// Two multiplications.
+void BigOrbit::square() {
+  mpfr_ptr x = z_.re.get();
+  mpfr_ptr y = z_.im.get();
+  mpfr_add(first_.get(), x, y, MPFR_RNDN);
+  mpfr_sub(second_.get(), x, y, MPFR_RNDN);
   mpfr_mul(y, x, y, MPFR_RNDN);
   mpfr_mul_2ui(y, y, 1, MPFR_RNDN);
-  mpfr_add(y, y, c_.im.get(), MPFR_RNDN);
-  mpfr_mul(x, sum_.get(), difference_.get(), MPFR_RNDN);
-  mpfr_add(x, x, c_.re.get(), MPFR_RNDN);
+  mpfr_mul(x, first_.get(), second_.get(), MPFR_RNDN);
+}
+
+void BigOrbit::multiply_by_base() {
+  mpfr_ptr x = z_.re.get();
+  mpfr_ptr y = z_.im.get();
+  mpfr_mul(first_.get(), y, base_.im.get(), MPFR_RNDN);
+  mpfr_mul(second_.get(), x, base_.im.get(), MPFR_RNDN);
+  mpfr_mul(x, x, base_.re.get(), MPFR_RNDN);
+  mpfr_mul(y, y, base_.re.get(), MPFR_RNDN);
+  mpfr_sub(x, x, first_.get(), MPFR_RNDN);
+  mpfr_add(y, y, second_.get(), MPFR_RNDN);
 }
 
 }  // namespace warpbrot::deep

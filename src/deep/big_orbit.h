@@ -19,12 +19,18 @@ FloatExp64 reciprocal(FloatExp64 value);
 constexpr FloatExp64 floatexp_zero{0, 0, -exponent_limit};
 constexpr FloatExp64 floatexp_one{1, 0, 0};
 
-// Of the formula's step, by z.
-inline FloatExp64 step_derivative(Formula formula, FloatExp64 z) {
-  return with_formula(formula, [&](auto map) { return map.derivative(z); });
+Partwise<double> to_parts(const BigComplex& value);
+FloatExp64 whole_of(const Partwise<double>& parts);
+
+// Of z^power.
+inline FloatExp64 slope_of_power(FloatExp64 z, int power) {
+  if (power == 2) return doubled(z);
+  FloatExp64 slope{1.0 * power, 0, 0};
+  for (int i = 1; i < power; ++i) slope = product(slope, z);
+  return normalised(slope);
 }
 
-// With the precision of c.
+// Has the precision of c, and allocates nothing as it steps.
 class BigOrbit {
  public:
   BigOrbit(Formula formula, BigComplex c, const BigComplex& z = {0.0, 0.0});
@@ -33,18 +39,15 @@ class BigOrbit {
   [[nodiscard]] const BigComplex& z() const { return z_; }
 
  private:
-  template <typename F>
-  void step_as(F /*formula*/) {
-    z_ = F::step(z_, c_);
-  }
-  // Two multiplications, and no allocation.
-  void step_as(Mandelbrot formula);
+  void square();
+  void multiply_by_base();
 
   Formula formula_;
   BigComplex c_;
   BigComplex z_;
-  BigFloat sum_;
-  BigFloat difference_;
+  BigComplex base_;
+  BigFloat first_;
+  BigFloat second_;
 };
 
 }  // namespace warpbrot::deep

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <climits>
 
 #include "base/thread_pool.h"
 #include "base/tiling.h"
+#include "deep/folded_table.h"
+#include "deep/linear_run.h"
 #include "deep/series_run.h"
 
 namespace warpbrot::deep {
@@ -17,16 +18,11 @@ struct Linear {
   FloatExp64 b;
   FloatExp64 by_dz;
   FloatExp64 by_dc;
+
+  void forbid_beyond(int exponent) {
+    if (std::max(a.exponent, b.exponent) >= exponent) by_dz = never;
+  }
 };
-
-constexpr FloatExp64 never{1, 0, exponent_limit};
-
-// So many like steps may add up at the full tolerance.
-constexpr int log2_free_crowding = 4;
-
-FloatExp64 greater(FloatExp64 a, FloatExp64 b) {
-  return std::pair(a.exponent, a.re) > std::pair(b.exponent, b.re) ? a : b;
-}
 
 // `first`, then `second`.
 Linear joined(const Linear& first, const Linear& second) {
@@ -35,19 +31,6 @@ Linear joined(const Linear& first, const Linear& second) {
           greater(first.by_dc, normalised(product(length_of(first.b), second.by_dz) + second.by_dc))};
 }
 
-// Plain doubles cannot hold every coefficient; a skip that they cannot is never taken.
-constexpr int largest_exponent = 1000;
-
-void forbid_beyond_doubles(Linear& run) {
-  if (std::max(run.a.exponent, run.b.exponent) >= largest_exponent) run.by_dz = never;
-}
-
-void forbid_beyond_doubles(SeriesRun& run) {
-  if (std::max({run.a.exponent, run.b.exponent, run.b_by_y.exponent}) >= largest_exponent)
-    run.bend_by_dz = never;
-}
-
-template <typename F>
 class BlockMaker {
  public:
   // Where a pixel could escape, it must stop and be tested.
@@ -66,7 +49,7 @@ class BlockMaker {
   // A step drops dz^2 beside 2 Z dz.
   [[nodiscard]] Linear one_step(FloatExp64 z) const {
     const bool stops = reaches(z, furthest_) || (z.re == 0 && z.im == 0);
-    return {F::derivative(z), floatexp_one, stops ? never : reciprocal(length_of(z)), floatexp_zero};
+    return {Mandelbrot::derivative(z), floatexp_one, stops ? never : reciprocal(length_of(z)), floatexp_zero};
   }
 
   [[nodiscard]] Linear in_doubles(std::span<const FloatExp64> values) const {
@@ -82,8 +65,8 @@ class BlockMaker {
       largest = std::max(largest, squared(z));
       by_dz = std::max(by_dz, squared(a) * inverse);
       by_dc = std::max(by_dc, squared(b) * inverse);
-      a = F::derivative(z) * a;
-      b = F::derivative(z) * b;
+      a = Mandelbrot::derivative(z) * a;
+      b = Mandelbrot::derivative(z) * b;
       b.re.value += 1;
     }
     const auto wide = [](double re, double im) { return normalised(FloatExp64{re, im, 0}); };
@@ -95,25 +78,25 @@ class BlockMaker {
 };
 
 TableSizes sizes_for(const Reference& reference) {
-  const int blocks = divide_up(reference.length() - 1, block_steps);
-  const int levels =
-      blocks == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(blocks - 1))) + 1;
-  const int series =
-      levels > series_level ? first_bla_of(divide_up(blocks, 1 << series_level), levels - series_level) : 0;
-  return {reference.length(), levels, first_bla_of(blocks, levels), series, !reference.record().ties.empty()};
+  TableSizes sizes = linear_sizes_for(reference);
+  if (sizes.levels > series_level)
+    sizes.series =
+        first_bla_of(divide_up(blocks_of(reference), 1 << series_level), sizes.levels - series_level);
+  return sizes;
 }
 
 // Each stretch of the packed orbit makes one piece, with all the BLAs that lie within it. The few longer ones
 // follow.
-template <typename N, typename F>
+template <typename N>
 class Builder {
  public:
   Builder(const Reference& reference, const typename TableSource<N>::Sink& sink)
-      : record_(reference.record()),
+      : reference_(reference),
+        record_(reference.record()),
         escape_radius_(reference.escape_radius()),
         sink_(sink),
         sizes_(sizes_for(reference)),
-        blocks_(divide_up(reference.length() - 1, block_steps)),
+        blocks_(blocks_of(reference)),
         stretch_runs_(record_.orbit.stretches().size()),
         stretch_series_(stretch_runs_.size()) {}
 
@@ -125,8 +108,8 @@ class Builder {
           build_stretch(static_cast<int>(stretch));
         });
     if (sizes_.levels - 1 > stretch_level) {
-      run_from(
-          0, sizes_.levels - 1, stretch_level,
+      run_from<N>(
+          0, sizes_.levels - 1, stretch_level, blocks_,
           [&](int block) { return stretch_runs_[block / stretch_blocks]; },
           [&](int block, int level, const Linear& run) {
             if (level == stretch_level) return;
@@ -134,8 +117,8 @@ class Builder {
             const BlaRadii radii = radii_of(run);
             sink_({.first_bla = bla_index(block, level), .blas = {&bla, 1}, .radii = {&radii, 1}});
           });
-      run_from(
-          0, sizes_.levels - 1, stretch_level,
+      run_from<N>(
+          0, sizes_.levels - 1, stretch_level, blocks_,
           [&](int block) { return stretch_series_[block / stretch_blocks]; },
           [&](int block, int level, const SeriesRun& run) {
             if (level == stretch_level) return;
@@ -146,8 +129,8 @@ class Builder {
                    .series_radii = {&radii, 1}});
           });
     }
-    send_values(0, std::array{floatexp_zero});
-    send_values(sizes_.length + 1, std::vector(block_steps, floatexp_zero));
+    send_values<N>(reference_, 0, std::array{floatexp_zero}, sink_);
+    send_values<N>(reference_, sizes_.length + 1, std::vector(block_steps, floatexp_zero), sink_);
   }
 
  private:
@@ -156,7 +139,7 @@ class Builder {
 
   void build_stretch(int stretch) {
     const std::vector<FloatExp64> values = record_.orbit.unpack(stretch);
-    send_values(1 + stretch * PackedOrbit::stretch_steps, values);
+    send_values<N>(reference_, 1 + stretch * PackedOrbit::stretch_steps, values, sink_);
     const int first_block = stretch * stretch_blocks;
     if (first_block >= blocks_) return;
     stretch_runs_[stretch] = build_blas(first_block, values);
@@ -175,19 +158,19 @@ class Builder {
     std::vector<Bla<N>> blas(first_bla_of(std::min(first_block + stretch_blocks, blocks_), sizes_.levels) -
                              first);
     std::vector<BlaRadii> radii(blas.size());
-    const BlockMaker<F> maker(escape_radius_);
+    const BlockMaker maker(escape_radius_);
     const auto of_block = [&](int block) {
       Linear run = maker.run_of(part_of(values, block, 0));
-      const int crowded = std::max(record_.crowding[block] - log2_free_crowding, 0);
+      const int crowded = crowding_of(record_, block);
       run.by_dz.exponent += crowded;
       run.by_dc.exponent += crowded;
       return run;
     };
-    const Linear whole = run_from(first_block, std::min(stretch_level, sizes_.levels - 1), 0, of_block,
-                                  [&](int block, int level, const Linear& run) {
-                                    blas[bla_index(block, level) - first] = bla_of(run);
-                                    radii[bla_index(block, level) - first] = radii_of(run);
-                                  });
+    const Linear whole = run_from<N>(first_block, std::min(stretch_level, sizes_.levels - 1), 0, blocks_,
+                                     of_block, [&](int block, int level, const Linear& run) {
+                                       blas[bla_index(block, level) - first] = bla_of(run);
+                                       radii[bla_index(block, level) - first] = radii_of(run);
+                                     });
     sink_({.first_bla = first, .blas = blas, .radii = radii});
     return whole;
   }
@@ -197,8 +180,8 @@ class Builder {
     const int end = std::min(first_series_of(first_block + stretch_blocks, sizes_.levels), sizes_.series);
     std::vector<Series<N>> series(end - first);
     std::vector<BlaRadii> radii(series.size());
-    const SeriesRun whole = run_from(
-        first_block, std::min(stretch_level, sizes_.levels - 1), series_level,
+    const SeriesRun whole = run_from<N>(
+        first_block, std::min(stretch_level, sizes_.levels - 1), series_level, blocks_,
         [&](int block) { return series_of(part_of(values, block, series_level), escape_radius_); },
         [&](int block, int level, const SeriesRun& run) {
           series[series_index(block, level) - first] = narrowed_series<N>(run);
@@ -215,51 +198,15 @@ class Builder {
     return first_series_of(block, sizes_.levels) + level - series_level;
   }
 
-  // Joins this run up from those of the `lowest` level, and stores it and all the shorter ones within it.
-  template <typename Lowest, typename Store>
-  auto run_from(int block, int level, int lowest, const Lowest& of_lowest, const Store& store) const
-      -> decltype(of_lowest(0)) {
-    auto run = level == lowest ? of_lowest(block) : run_from(block, level - 1, lowest, of_lowest, store);
-    if (const int second = block + (1 << level) / 2; level > lowest && second < blocks_)
-      run = joined(run, run_from(second, level - 1, lowest, of_lowest, store));
-    if constexpr (std::is_same_v<N, Complex<double>>) forbid_beyond_doubles(run);
-    store(block, level, run);
-    return run;
-  }
-
-  void send_values(int first, std::span<const FloatExp64> values) const {
-    std::vector<N> orbit(values.size());
-    std::ranges::transform(values, orbit.begin(), narrowed_to<N>);
-    std::vector<N> excess(sizes_.has_excess ? values.size() : 0);
-    for (int i = 0; i < std::ssize(excess); ++i) {
-      const double length = unscaled(length_of(values[i])).re;
-      const FloatExp64 rounded{length * length - escape_radius_ * escape_radius_, 0, 0};
-      excess[i] = narrowed_to<N>(record_.ties.contains(first + i) ? record_.ties.at(first + i) : rounded);
-    }
-    sink_({.first_index = first, .orbit = orbit, .excess = excess});
-  }
-
   static Bla<N> bla_of(const Linear& run) { return {narrowed_to<N>(run.a), narrowed_to<N>(run.b)}; }
 
-  static BlaRadii radii_of(const Linear& run) {
-    const double tolerance = std::ldexp(1, log2_bla_tolerance);
-    return radii_within(run.by_dz, tolerance, run.by_dc, tolerance);
-  }
+  static BlaRadii radii_of(const Linear& run) { return linear_radii<N>(run.by_dz, run.by_dc); }
 
   static BlaRadii radii_of(const SeriesRun& run) {
-    return radii_within(run.bend_by_dz, largest_series_x, run.bend_by_dc, largest_series_y);
+    return radii_within<N>(run.bend_by_dz, largest_series_x, run.bend_by_dc, largest_series_y);
   }
 
-  static BlaRadii radii_within(FloatExp64 by_dz, double most_by_dz, FloatExp64 by_dc, double most_by_dc) {
-    constexpr int below_every_key = INT_MIN / 2;
-    if (by_dz.exponent >= exponent_limit / 2) return {below_every_key, below_every_key};
-    // A key sees only the larger part, which can be 0.71 of the length.
-    const auto key = [](FloatExp64 share, double most) {
-      return share.re == 0 ? INT_MAX : size_key(narrowed_to<N>({0.7 * most / share.re, 0, -share.exponent}));
-    };
-    return {key(by_dz, most_by_dz), key(by_dc, most_by_dc)};
-  }
-
+  const Reference& reference_;
   const OrbitRecord& record_;
   double escape_radius_;
   const typename TableSource<N>::Sink& sink_;
@@ -273,13 +220,12 @@ class Builder {
 
 std::shared_ptr<const DeepTables> make_tables(const std::shared_ptr<const Reference>& reference,
                                               Precision precision, int threads) {
+  if (!reference->formula().is_classic()) return make_folded_tables(reference, precision);
   return with_deep_type(precision, [&]<typename N>(N /*zero*/) {
     return std::make_shared<const DeepTables>(
         std::in_place_type<TableSource<N>>, sizes_for(*reference),
         [reference, threads](const typename TableSource<N>::Sink& sink, const Progress& progress) {
-          with_formula(reference->formula(), [&]<typename F>(F /*formula*/) {
-            Builder<N, F>(*reference, sink).build(threads, progress);
-          });
+          Builder<N>(*reference, sink).build(threads, progress);
         });
   });
 }

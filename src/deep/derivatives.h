@@ -19,14 +19,15 @@ struct Lap {
   FloatExp64 bend = floatexp_zero;
   int lead_of_c = 0;
 
-  void take(Formula formula, FloatExp64 z) {
+  void take(FloatExp64 z, int power = 2) {
+    const FloatExp64 slope = slope_of_power(end, power);
     if (steps++ > 0) {
       // Both are normalised, so the quotient of their lengths is under 3.
       bend = bend + FloatExp64{3, 0, by_first.exponent - end.exponent};
       lead_of_c = larger(lead_of_c, by_c.exponent - by_first.exponent);
-      by_first = normalised(product(step_derivative(formula, end), by_first));
+      by_first = normalised(product(slope, by_first));
     }
-    by_c = normalised(product(step_derivative(formula, end), by_c) + floatexp_one);
+    by_c = normalised(product(slope, by_c) + floatexp_one);
     end = z;
   }
 };

@@ -5,12 +5,12 @@
 namespace warpbrot::deep {
 
 double log2_view_radius(const View& view) {
-  return log2_spacing(view) + std::log2(std::hypot(view.width + 2.0, view.height + 2.0) / 2);
+  return log2_spacing(view) + log2_skew(view) +
+         std::log2(std::hypot(view.width + 2.0, view.height + 2.0) / 2);
 }
 
 EndingRules::EndingRules(const View& view)
-    : formula_(view.formula),
-      view_radius_(floatexp_power_of_two(log2_view_radius(view))),
+    : view_radius_(floatexp_power_of_two(log2_view_radius(view))),
       log2_escape_radius_(std::log2(view.escape_radius)),
       log2_furthest_nucleus_(log2_spacing(view) + log2_pixels_to_far_nucleus),
       // A tenth of a second or so.
@@ -28,7 +28,7 @@ void EndingRules::note_nearest() {
 }
 
 std::optional<OrbitEnd> EndingRules::after(FloatExp64 z) {
-  lap_.take(formula_, z);
+  lap_.take(z);
   const std::uint64_t n = lap_.steps;
   if (n == 1 || z.exponent < nearest_.end.exponent - 3) note_nearest();
 
@@ -44,8 +44,6 @@ std::optional<OrbitEnd> EndingRules::after(FloatExp64 z) {
     return OrbitEnd{Ending::period, n, log2_to_nucleus()};
   }
   if (n > far_period_after_) return far_period_;
-  // Outside the set, this derivative stays above about 1 / count^2, which at any limit is more.
-  constexpr int attracted_exponent = -110;
   if (lap_.by_first.exponent + z.exponent < attracted_exponent) return OrbitEnd{Ending::attracted, n};
   return std::nullopt;
 }

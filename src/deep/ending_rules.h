@@ -1,5 +1,6 @@
-// Where a reference orbit may end. Pixels that outlast it start it again, so that is wherever it loses them
-// nothing. The rules see only rounded values, and so are the same whatever produces the orbit.
+// Where a reference orbit of the classic formula may end. Pixels that outlast it start it again, so that is
+// wherever it loses them nothing. The rules see only rounded values, and so are the same whatever produces
+// the orbit.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,9 @@ constexpr double log2_pixels_to_far_nucleus = 28;
 
 // log2 of the distance from the centre that holds all of a view's samples.
 double log2_view_radius(const View& view);
+
+// Outside the set, an orbit's derivative by Z_1 stays above about 1 / count^2, which at any limit is more.
+constexpr int attracted_exponent = -110;
 
 enum class Ending {
   escaped,
@@ -49,7 +53,6 @@ class EndingRules {
   [[nodiscard]] double log2_to_nucleus() const { return log2_length(lap_.end) - log2_length(lap_.by_c); }
   void note_nearest();
 
-  Formula formula_;
   FloatExp64 view_radius_;
   double log2_escape_radius_;
   double log2_furthest_nucleus_;

@@ -6,6 +6,7 @@ namespace warpbrot {
 
 GridMaker::GridMaker(const View& view, Precision precision, Progress& progress, const GridMaker& earlier)
     : resources_(earlier.resources_), precision_(precision) {
+  require_consistent(view);
   if (!is_perturbed(precision)) return;
   reference_ = earlier.reference_ && earlier.reference_->serves(view)
                    ? earlier.reference_
@@ -39,6 +40,7 @@ Grid GridMaker::grid(const View& view, PixelOffset offset) const {
   Grid grid = make_offset_grid(view, reference_->offset_of(view), exponent, offset);
   grid.tables = tables_;
   grid.finer_octaves = deep::finer_octaves_for(*reference_, view);
+  if (!grid.formula.is_classic()) return grid;
   grid.interior = reference_->proves_interior(view)
                       ? InteriorTest::always()
                       : deep::minibrot_test(reference_->record().findings.lap, reference_->log2_reach(view),

@@ -20,6 +20,10 @@ FloatExp64 negated(FloatExp64 value) {
   return {-value.re, -value.im, value.exponent};
 }
 
+bool has_minibrots(Formula formula) {
+  return formula.family == Family::mandelbrot && !formula.is_julia;
+}
+
 BigComplex with_bits(const BigComplex& value, double bits) {
   return {value.re.with_bits(static_cast<BigFloat::Bits>(bits)),
           value.im.with_bits(static_cast<BigFloat::Bits>(bits))};
@@ -30,9 +34,18 @@ BigComplex with_bits(const BigComplex& value, double bits) {
 template <typename Visit>
 std::optional<BigComplex> follow(const BigComplex& c, std::uint64_t steps, const Search& search,
                                  Visit visit) {
-  OrbitSource source(Formula::mandelbrot, c, limits::escape_radius.high, search.resources);
-  std::vector<FloatExp64> values;
   search.progress.begin(steps);
+  if (search.view.power > 2) {
+    BigOrbit orbit(search.view.formula(), c);
+    for (std::uint64_t n = 1; n <= steps; ++n, search.progress.advance(1)) {
+      search.progress.throw_if_cancelled();
+      orbit.step();
+      if (!visit(n, to_floatexp(orbit.z()))) return std::nullopt;
+    }
+    return orbit.z();
+  }
+  OrbitSource source(c, limits::escape_radius.high, search.resources);
+  std::vector<FloatExp64> values;
   for (std::uint64_t n = 0; n < steps; search.progress.advance(values.size())) {
     search.progress.throw_if_cancelled();
     source.next(steps - n, values);
@@ -49,7 +62,7 @@ std::vector<std::uint64_t> likely_periods(const BigComplex& c, double log2_radiu
   std::vector<std::uint64_t> periods;
   Lap lap;
   follow(c, search.view.iterations, search, [&](std::uint64_t n, FloatExp64 z) {
-    lap.take(Formula::mandelbrot, z);
+    lap.take(z, search.view.power);
     const bool covers = z.exponent < lap.by_c.exponent + log2_radius + 2 &&
                         log2_length(z) < log2_length(lap.by_c) + log2_radius;
     // A multiple of a period would lead back to the same nucleus.
@@ -65,7 +78,7 @@ struct Survey {
   BigComplex c;
   BigComplex z;
   FloatExp64 by_c;
-  FloatExp64 size;
+  double log2_size;
   bool is_cardioid = false;
   bool has_shorter_period = false;
 };
@@ -90,23 +103,31 @@ BigComplex step_to_nucleus(const Survey& now, const std::optional<Survey>& befor
 std::optional<Survey> survey(const BigComplex& c, std::uint64_t period, const Search& search) {
   // Derivatives by c and by the first iterate, and theirs by c.
   FloatExp64 dc = floatexp_one, dz = floatexp_one, dcdc = floatexp_zero, dcdz = floatexp_zero;
+  const int power = search.view.power;
   double log2_nearest_divisor = exponent_limit;
   const std::optional<BigComplex> end = follow(c, period, search, [&](std::uint64_t n, FloatExp64 z) {
     if (n == period) return true;
     if (period % n == 0)
       log2_nearest_divisor = std::min(log2_nearest_divisor, log2_length(z) - log2_length(dc));
-    dcdc = doubled(normalised(product(z, dcdc) + product(dc, dc)));
-    dcdz = doubled(normalised(product(z, dcdz) + product(dc, dz)));
-    dz = normalised(product(doubled(z), dz));
-    dc = normalised(product(doubled(z), dc) + floatexp_one);
+    const FloatExp64 slope = slope_of_power(z, power);
+    const FloatExp64 bend = product(times_real(slope_of_power(z, power - 1), power), dc);
+    dcdc = normalised(product(slope, dcdc) + product(bend, dc));
+    dcdz = normalised(product(slope, dcdz) + product(bend, dz));
+    dz = normalised(product(slope, dz));
+    dc = normalised(product(slope, dc) + floatexp_one);
     return z.exponent < 8;
   });
   if (!end || dc.exponent == -exponent_limit) return std::nullopt;
-  Survey found{c, *end, dc, reciprocal(dc * dz)};
-  // Dolotin and Morozov's estimate of the shape: near 0 for a cardioid, and near 1 for a disc.
-  const FloatExp64 shape =
-      negated(times_plus(dcdc, reciprocal(doubled(dc)), dcdz * reciprocal(dz)) * found.size);
-  found.is_cardioid = unscaled(normalised(shape)).re < 0.5;
+  Survey found{c, *end, dc, -log2_length(dc) - log2_length(dz) / (power - 1)};
+  // Dolotin and Morozov's estimate of the shape: near 0 for a copy of the set, and for a bulb about that of
+  // the bulb of period 2. Above power 2, only its length is the same however the component is turned.
+  const FloatExp64 bend =
+      times_plus(dcdc, reciprocal(doubled(dc)), times_real(dcdz * reciprocal(dz), 1.0 / (power - 1)));
+  const double shape = power == 2 ? -unscaled(normalised(bend * reciprocal(dc * dz))).re
+                                  : std::exp2(log2_length(bend) + found.log2_size);
+  const double of_a_bulb = (power / 2.0 + 1) / (power - 1) / std::pow(power, 1.0 / (power - 1));
+  // The higher the power, the closer copies lie to the body, and the more they look like bulbs.
+  found.is_cardioid = shape < of_a_bulb * (power == 2 ? 0.5 : 0.75);
   found.has_shorter_period = log2_nearest_divisor < log2_length(to_floatexp(*end)) - log2_length(dc) + 8 ||
                              dz.exponent == -exponent_limit;
   return found;
@@ -126,7 +147,7 @@ std::optional<Minibrot> refine(BigComplex c, std::uint64_t period, const Search&
     before = found;
     c = with_bits(c - step, static_cast<double>(c.re.bits()));
     if (log2_length(to_floatexp({c.re - centre.re, c.im - centre.im})) > log2_radius + 1) return std::nullopt;
-    const double log2_size = log2_length(found->size);
+    const double log2_size = found->log2_size;
     if (log2_size < -std::log2(10.0) * limits::zoom_power_of_ten || (found->has_shorter_period && round > 0))
       return std::nullopt;
     if (static_cast<double>(c.re.bits()) < 128 - log2_size) {
@@ -157,26 +178,58 @@ std::optional<Minibrot> seek(const BigComplex& c, double log2_radius, const Sear
   return std::nullopt;
 }
 
+// In a high power, an orbit from outside the set escapes before it shows a period. So this first walks
+// towards the set, by a part of the distance estimate in each round.
+std::optional<Minibrot> seek_at_edge(BigComplex c, const Search& search) {
+  constexpr int rounds = 16;
+  constexpr int escaped_exponent = 4;
+  for (int round = 1; round <= rounds; ++round) {
+    Lap lap;
+    follow(c, search.view.iterations, search, [&](std::uint64_t /*n*/, FloatExp64 z) {
+      lap.take(z, search.view.power);
+      return z.exponent < escaped_exponent;
+    });
+    if (lap.end.exponent < escaped_exponent) break;
+    const FloatExp64 way = times_real(lap.end * reciprocal(lap.by_c), log2_length(lap.end) / 2);
+    c = c - to_big(way);
+    if (round % 4 != 0) continue;
+    if (auto minibrot = seek(c, log2_length(way) + 2, search)) return minibrot;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+void require_minibrots(Formula formula) {
+  if (has_minibrots(formula)) return;
+  throw InputError("the minibrot finder does not apply to " + set_name(formula) +
+                   ", only to the Mandelbrot set of any power");
+}
 
 std::optional<Minibrot> minibrot_near_centre(const View& view, Progress& progress,
                                              const Resources& resources) {
+  if (!has_minibrots(view.formula())) return std::nullopt;
   return seek(centre_of(view, centre_bits(view)), log2_view_radius(view), {view, resources, progress});
 }
 
 Minibrot find_minibrot(const View& view, Progress& progress, const Resources& resources) {
+  require_minibrots(view.formula());
   const Search search{view, resources, progress};
   const BigComplex centre = centre_of(view, centre_bits(view));
   // The centre comes first. If it lies in a bulb or far from the set, a spiral of other points follows.
   constexpr int starts = 40;
-  for (int start = 0; start < starts; ++start) {
+  const auto start_at = [&](int start) {
     constexpr double golden_angle = 2.399963;
     const double out = 0.5 * std::sqrt(1.0 * start / starts);
-    const BigComplex away = plane_offset(view, {out * view.width * std::cos(start * golden_angle),
-                                                out * view.height * std::sin(start * golden_angle)});
-    const BigComplex c{centre.re + away.re, centre.im + away.im};
-    if (const auto minibrot = seek(c, log2_view_radius(view) - (start == 0 ? 0 : 2), search))
+    return centre + plane_offset(view, {out * view.width * std::cos(start * golden_angle),
+                                        out * view.height * std::sin(start * golden_angle)});
+  };
+  for (int start = 0; start < starts; ++start) {
+    if (const auto minibrot = seek(start_at(start), log2_view_radius(view) - (start == 0 ? 0 : 2), search))
       return *minibrot;
+  }
+  for (int start = 0; start < starts && view.power > 2; ++start) {
+    if (const auto minibrot = seek_at_edge(start_at(start), search)) return *minibrot;
   }
   throw Error(
       "no minibrot was found in this view: move nearer to the set's edge, or raise the iteration limit");

@@ -15,6 +15,9 @@ struct Minibrot {
   View view;     // on its nucleus, about four sizes high, with a limit to suit
 };
 
+// Throws InputError unless the finder works for it.
+void require_minibrots(Formula formula);
+
 // The one of lowest period in the view that is smaller than the view; bulbs do not count. Throws Error if
 // none is found.
 Minibrot find_minibrot(const View& view, Progress& progress, const Resources& resources = {});

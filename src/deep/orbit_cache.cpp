@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it with any change to the layout, the arithmetic or the ending rules. Older files then go unread.
-constexpr int cache_format = 1;
+constexpr int cache_format = 2;
 
 struct Tie {
   std::int64_t index;
@@ -88,9 +88,11 @@ OrbitCache::OrbitCache(const CacheOptions& options, const View& view, const BigC
     : options_(options),
       view_(view),
       c_{c.re.to_double(), c.im.to_double()},
-      key_(fmt::format("warpbrot orbit {} {} {} {} {} {}", cache_format, static_cast<int>(view.formula),
+      key_(fmt::format("warpbrot orbit {} {} {} {} {} {} {} {}", cache_format, set_name(view.formula()),
+                       view.julia_re.value_or(Decimal()).text(), view.julia_im.value_or(Decimal()).text(),
                        view.escape_radius, c.re.bits(), digits_of(c.re), digits_of(c.im))),
-      terms_(fmt::format("{} {} {}", log2_spacing(view), log2_view_radius(view), view.iterations)),
+      terms_(fmt::format("{} {} {} {} {} {}", log2_spacing(view), log2_view_radius(view), view.iterations,
+                         view.rotation, view.stretch, view.stretch_angle)),
       path_(options.folder / fmt::format("{:016x}.orbit", std::hash<std::string>()(key_))) {}
 
 std::optional<OrbitRecord> OrbitCache::load() const {
@@ -100,9 +102,10 @@ std::optional<OrbitRecord> OrbitCache::load() const {
     std::error_code ignored;
     fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
     if (terms == terms_) return stored;
+    if (!view_.formula().is_classic()) return std::nullopt;
 
     // Another size, zoom or limit may end it elsewhere.
-    OrbitRecord record{PackedOrbit(view_.formula, c_)};
+    OrbitRecord record{PackedOrbit(c_)};
     if (!OrbitRecorder(view_, record).take(stored.orbit)) return std::nullopt;
     record.ties = {stored.ties.begin(), stored.ties.upper_bound(record.orbit.length())};
     return record;
@@ -112,7 +115,8 @@ std::optional<OrbitRecord> OrbitCache::load() const {
 }
 
 void OrbitCache::store(const OrbitRecord& record) const {
-  std::uintmax_t bytes = key_.size() + record.crowding.size() + record.ties.size() * sizeof(Tie) + 1024;
+  std::uintmax_t bytes = key_.size() + record.crowding.size() + record.ties.size() * sizeof(Tie) +
+                         std::span(record.values).size_bytes() + 1024;
   for (const PackedOrbit::Stretch& stretch : record.orbit.stretches()) bytes += stretch.size() + 12;
   if (bytes > options_.most_bytes / 2) return;
   try {
@@ -133,11 +137,12 @@ OrbitRecord OrbitCache::read(std::string& terms) const {
   EscapeTies ties;
   for (const Tie& tie : file.next<Tie>()) ties[static_cast<int>(tie.index)] = tie.excess;
   std::vector<std::uint8_t> crowding = file.next<std::uint8_t>();
-  const auto length = static_cast<int>(findings.front().end.length);
+  std::vector<Partwise<double>> values = file.next<Partwise<double>>();
+  const auto length = values.empty() ? static_cast<int>(findings.front().end.length) : 0;
   std::vector<PackedOrbit::Stretch> stretches(divide_up(length, PackedOrbit::stretch_steps));
   for (PackedOrbit::Stretch& stretch : stretches) stretch = file.next<std::uint8_t>();
-  return {PackedOrbit(view_.formula, c_, std::move(stretches), length), std::move(crowding), std::move(ties),
-          findings.front()};
+  return {PackedOrbit(c_, std::move(stretches), length), std::move(crowding), std::move(ties),
+          findings.front(), std::move(values)};
 }
 
 void OrbitCache::write(const OrbitRecord& record) const {
@@ -151,6 +156,7 @@ void OrbitCache::write(const OrbitRecord& record) const {
   write_section<OrbitFindings>(file, {&record.findings, 1});
   write_section<Tie>(file, ties);
   write_section<std::uint8_t>(file, record.crowding);
+  write_section<Partwise<double>>(file, record.values);
   for (const PackedOrbit::Stretch& stretch : record.orbit.stretches())
     write_section<std::uint8_t>(file, stretch);
   file.commit();

@@ -1,13 +1,26 @@
 #include "deep/orbit_record.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
+#include "base/memory.h"
 #include "base/tiling.h"
 #include "deep/interior.h"
 #include "fractal/deep_tables.h"
 
 namespace warpbrot::deep {
+
+void require_room_for_more(std::uint64_t steps, double bytes_per_step) {
+  // Indices are ints, with room for a skip's length on top.
+  constexpr std::uint64_t longest_orbit = 1 << 29;
+  if (steps >= longest_orbit)
+    throw InputError(fmt::format("the centre's orbit is longer than the limit of {} steps", longest_orbit));
+  require_memory(bytes_per_step * static_cast<double>(steps),
+                 fmt::format("a reference orbit of more than {} steps", steps));
+}
 
 OrbitRecorder::OrbitRecorder(const View& view, OrbitRecord& record)
     : record_(record), rules_(view), limit_(view.iterations), log2_radius_(log2_view_radius(view)) {}
@@ -62,6 +75,7 @@ bool OrbitRecorder::look_for_trap() {
 
 void OrbitRecorder::finish(OrbitEnd end) {
   record_.findings.end = end;
+  if (end.why == Ending::limit) record_.findings.serves_limit = limit_;
   record_.findings.lap = rules_.nearest();
   record_.orbit.cut_to(static_cast<int>(end.length));
   record_.crowding.resize(divide_up<std::uint64_t>(end.length, block_steps));

@@ -11,6 +11,10 @@ struct OrbitFindings {
   OrbitEnd end;
   Lap lap;                                  // to where it came nearest to 0
   double log2_interior_radius = -HUGE_VAL;  // no c so near the orbit's escapes
+  // As in TableSpans, for other formulas than the classic one.
+  int critical_length = 0;
+  int first_index = 0;
+  std::uint64_t serves_limit = UINT64_MAX;  // the view's, if it cut an orbit short
 };
 
 struct OrbitRecord {
@@ -18,7 +22,15 @@ struct OrbitRecord {
   std::vector<std::uint8_t> crowding = {};  // for each block of steps, log2 of the most that any of them has
   EscapeTies ties = {};
   OrbitFindings findings = {};
+  std::vector<Partwise<double>> values = {};  // of any other formula, from index 0 on, in place of `orbit`
+
+  [[nodiscard]] int length() const {
+    return values.empty() ? orbit.length() : static_cast<int>(values.size()) - 1;
+  }
 };
+
+// Throws if an orbit that has taken so many steps may not take as many again.
+void require_room_for_more(std::uint64_t steps, double bytes_per_step);
 
 class OrbitRecorder {
  public:

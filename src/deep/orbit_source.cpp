@@ -25,10 +25,10 @@ BigFloat::Bits OrbitSource::bits_for(BigFloat::Bits wanted) {
   return wanted <= most_limb_bits ? limb_bits_for(wanted) : digit_shape_for(wanted).fraction_bits();
 }
 
-OrbitSource::OrbitSource(Formula formula, BigComplex c, double escape_radius, const Resources& resources)
-    : formula_(formula), c_(std::move(c)), escape_radius_(escape_radius) {
-  if (formula != Formula::mandelbrot || reaches(to_floatexp(c_), fixed_radius))
-    floating_.emplace(formula, c_);
+OrbitSource::OrbitSource(BigComplex c, double escape_radius, const Resources& resources)
+    : c_(std::move(c)), escape_radius_(escape_radius) {
+  if (reaches(to_floatexp(c_), fixed_radius))
+    floating_.emplace(Formula(), c_);
   else
     fixed_ = c_.re.bits() <= most_limb_bits ? make_limb_orbit(c_) : make_digit_orbit(c_, resources);
 }
@@ -50,21 +50,22 @@ void OrbitSource::next(std::uint64_t most, std::vector<FloatExp64>& values) {
   }
   for (FloatExp64& value : values) value = on_grid(value);
   steps_ += values.size();
-  note_tie(values.back());
+  note_tie(
+      ties_, static_cast<int>(steps_), values.back(), [this] { return z(); }, escape_radius_);
   if (fixed_ && reaches(values.back(), fixed_radius)) {
-    floating_.emplace(formula_, c_, fixed_->z());
+    floating_.emplace(Formula(), c_, fixed_->z());
     fixed_.reset();
   }
 }
 
-void OrbitSource::note_tie(FloatExp64 rounded) {
+void note_tie(EscapeTies& ties, int m, FloatExp64 rounded, const std::function<BigComplex()>& exact,
+              double escape_radius) {
   const Complex<double> plain = unscaled(rounded);
   const double squared = plain.re * plain.re + plain.im * plain.im;
-  if (!(std::abs(squared / (escape_radius_ * escape_radius_) - 1) < tie_width)) return;
-  const BigComplex exact = z();
-  const BigFloat radius(escape_radius_, 128);
-  ties_[static_cast<int>(steps_)] =
-      to_floatexp({exact.re * exact.re - radius * radius + exact.im * exact.im, 0.0});
+  if (!(std::abs(squared / (escape_radius * escape_radius) - 1) < tie_width)) return;
+  const BigComplex z = exact();
+  const BigFloat radius(escape_radius, 128);
+  ties[m] = to_floatexp({z.re * z.re - radius * radius + z.im * z.im, 0.0});
 }
 
 }  // namespace warpbrot::deep

@@ -1,6 +1,8 @@
-// Produces an orbit in full precision, by the fastest means. It does not know where the orbit should end.
+// Produces an orbit of z^2 + c in full precision, by the fastest means. It does not know where the orbit
+// should end.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -11,13 +13,17 @@ namespace warpbrot::deep {
 // |Z_m|^2 - R^2 by m, where the two are so close that rounding would hide which is larger.
 using EscapeTies = std::map<int, FloatExp64>;
 
+// Adds the exact value's, if the rounded one is that close.
+void note_tie(EscapeTies& ties, int m, FloatExp64 rounded, const std::function<BigComplex()>& exact,
+              double escape_radius);
+
 class OrbitSource {
  public:
   // The most bits after the point that cost no more than those `wanted`.
   static BigFloat::Bits bits_for(BigFloat::Bits wanted);
 
   // In the precision of c.
-  OrbitSource(Formula formula, BigComplex c, double escape_radius, const Resources& resources);
+  OrbitSource(BigComplex c, double escape_radius, const Resources& resources);
 
   // The values after those that it gave last, from Z_1 on: a few milliseconds' worth, and at most `most`.
   // They are normalised, and both parts are multiples of 2^-52.
@@ -27,9 +33,6 @@ class OrbitSource {
   [[nodiscard]] const EscapeTies& ties() const { return ties_; }
 
  private:
-  void note_tie(FloatExp64 rounded);
-
-  Formula formula_;
   BigComplex c_;
   double escape_radius_;
   // One of the two. MPFR takes over for the last few steps of an orbit that escapes.

@@ -24,9 +24,8 @@ std::int64_t take(const std::uint8_t*& from) {
 }
 
 // The parts of the value after `before`, which has this exponent, in units of their last place.
-template <typename F>
 Complex<std::int64_t> predicted(FloatExp64 before, Complex<double> c, int exponent) {
-  const Complex<Unfused> next = F::step(unfused(unscaled(before)), unfused(c));
+  const Complex<Unfused> next = Mandelbrot::step(unfused(unscaled(before)), unfused(c));
   const double scale = scale_for<double>(52 - exponent);
   const auto part = [&](Unfused x) {
     const double scaled = x.value * scale;
@@ -48,15 +47,13 @@ void PackedOrbit::append(std::span<const FloatExp64> values) {
     Stretch bytes(some.size() * most_bytes_in_a_step);
     std::uint8_t* to = bytes.data();
     FloatExp64 last = last_;
-    with_formula(formula_, [&]<typename F>(F /*formula*/) {
-      for (const FloatExp64 value : some) {
-        const Complex<std::int64_t> guess = predicted<F>(last, c_, value.exponent);
-        put(value.exponent - last.exponent, to);
-        put(static_cast<std::int64_t>(value.re * unit) - guess.re, to);
-        put(static_cast<std::int64_t>(value.im * unit) - guess.im, to);
-        last = value;
-      }
-    });
+    for (const FloatExp64 value : some) {
+      const Complex<std::int64_t> guess = predicted(last, c_, value.exponent);
+      put(value.exponent - last.exponent, to);
+      put(static_cast<std::int64_t>(value.re * unit) - guess.re, to);
+      put(static_cast<std::int64_t>(value.im * unit) - guess.im, to);
+      last = value;
+    }
     last_ = last;
     stretches_.back().insert(stretches_.back().end(), bytes.data(), to);
     length_ += static_cast<int>(some.size());
@@ -73,16 +70,14 @@ void PackedOrbit::cut_to(int length) {
 std::vector<FloatExp64> PackedOrbit::unpack(int stretch) const {
   std::vector<FloatExp64> values(std::min(stretch_steps, length_ - stretch * stretch_steps));
   const std::uint8_t* from = stretches_[stretch].data();
-  with_formula(formula_, [&]<typename F>(F /*formula*/) {
-    FloatExp64 last{};
-    for (FloatExp64& value : values) {
-      const int exponent = last.exponent + static_cast<int>(take(from));
-      const Complex<std::int64_t> guess = predicted<F>(last, c_, exponent);
-      const auto re = static_cast<double>(guess.re + take(from));
-      const auto im = static_cast<double>(guess.im + take(from));
-      value = last = {re / unit, im / unit, exponent};
-    }
-  });
+  FloatExp64 last{};
+  for (FloatExp64& value : values) {
+    const int exponent = last.exponent + static_cast<int>(take(from));
+    const Complex<std::int64_t> guess = predicted(last, c_, exponent);
+    const auto re = static_cast<double>(guess.re + take(from));
+    const auto im = static_cast<double>(guess.im + take(from));
+    value = last = {re / unit, im / unit, exponent};
+  }
   return values;
 }
 

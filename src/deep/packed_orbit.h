@@ -1,5 +1,5 @@
-// A rounded orbit in about three bytes a step, where its values take 24. Doubles nearly predict each value
-// from the one before, so only the error of that prediction is stored. Nothing is lost.
+// A rounded orbit of z^2 + c in about three bytes a step, where its values take 24. Doubles nearly predict
+// each value from the one before, so only the error of that prediction is stored. Nothing is lost.
 #pragma once
 
 #include <span>
@@ -15,10 +15,10 @@ class PackedOrbit {
   static constexpr int stretch_steps = 1 << 14;
   using Stretch = std::vector<std::uint8_t>;
 
-  PackedOrbit(Formula formula, Complex<double> c) : formula_(formula), c_(c) {}
+  explicit PackedOrbit(Complex<double> c) : c_(c) {}
   // From what stretches() gave.
-  PackedOrbit(Formula formula, Complex<double> c, std::vector<Stretch> stretches, int length)
-      : formula_(formula), c_(c), stretches_(std::move(stretches)), length_(length) {}
+  PackedOrbit(Complex<double> c, std::vector<Stretch> stretches, int length)
+      : c_(c), stretches_(std::move(stretches)), length_(length) {}
 
   // Values as OrbitSource gives them.
   void append(std::span<const FloatExp64> values);
@@ -32,7 +32,6 @@ class PackedOrbit {
   [[nodiscard]] std::vector<FloatExp64> unpack(int first, int last) const;
 
  private:
-  Formula formula_;
   Complex<double> c_;
   std::vector<Stretch> stretches_;
   int length_ = 0;

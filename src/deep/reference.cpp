@@ -1,46 +1,36 @@
 #include "deep/reference.h"
 
-#include <fmt/format.h>
-#include <utility>
-
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "base/memory.h"
 #include "base/stopwatch.h"
 #include "base/thread_pool.h"
+#include "deep/any_orbit.h"
 #include "deep/orbit_cache.h"
 
 namespace warpbrot::deep {
 namespace {
 
-// Indices are ints, with room for a skip's length on top.
-constexpr std::uint64_t longest_orbit = 1 << 29;
 constexpr double packed_bytes_per_step = 4;
 
 BigFloat::Bits bits_for(const View& view, int spare) {
-  return static_cast<BigFloat::Bits>(std::max(0.0, -log2_spacing(view))) + spare;
+  return static_cast<BigFloat::Bits>(-log2_finest_offset(view)) + spare;
 }
 
 double log2_of_sum(double a, double b) {
   return std::max(a, b) + std::log2(1 + std::exp2(-std::abs(a - b)));
 }
 
-OrbitRecord empty_record(Formula formula, const BigComplex& c) {
-  return {PackedOrbit(formula, {c.re.to_double(), c.im.to_double()})};
-}
-
-void require_room_for_more(std::uint64_t steps) {
-  if (steps >= longest_orbit)
-    throw InputError(fmt::format("the centre's orbit is longer than the limit of {} steps", longest_orbit));
-  require_memory(packed_bytes_per_step * static_cast<double>(steps),
-                 fmt::format("a reference orbit of more than {} steps", steps));
+OrbitRecord empty_record(const BigComplex& c) {
+  return {PackedOrbit({c.re.to_double(), c.im.to_double()})};
 }
 
 OrbitRecord compute(const View& view, const BigComplex& c, const Resources& resources, Progress& progress) {
-  OrbitRecord record = empty_record(view.formula, c);
+  if (!view.formula().is_classic()) return compute_any_orbit(view, c, progress);
+  OrbitRecord record = empty_record(c);
   OrbitRecorder recorder(view, record);
-  OrbitSource source(view.formula, c, view.escape_radius, resources);
+  OrbitSource source(c, view.escape_radius, resources);
   std::vector<FloatExp64> made;
   std::vector<FloatExp64> making;
   std::uint64_t steps = 0;
@@ -69,7 +59,8 @@ OrbitRecord compute(const View& view, const BigComplex& c, const Resources& reso
     }
     progress.advance(making.size());
     steps += making.size();
-    if (!ended && steps > next_check) require_room_for_more(std::exchange(next_check, 2 * next_check));
+    if (!ended && steps > next_check)
+      require_room_for_more(std::exchange(next_check, 2 * next_check), packed_bytes_per_step);
   }
   record.ties = {source.ties().begin(), source.ties().upper_bound(record.orbit.length())};
   return record;
@@ -78,10 +69,9 @@ OrbitRecord compute(const View& view, const BigComplex& c, const Resources& reso
 }  // namespace
 
 Reference::Reference(const View& view, Progress& progress, const Resources& resources)
-    : formula_(view.formula),
+    : made_for_(view),
       centre_(centre_of(view, OrbitSource::bits_for(bits_for(view, 64)))),
-      escape_radius_(view.escape_radius),
-      record_(empty_record(formula_, centre_)) {
+      record_(empty_record(centre_)) {
   const Stopwatch clock;
   std::optional<OrbitCache> cache;
   if (resources.cache) cache.emplace(*resources.cache, view, centre_);
@@ -93,10 +83,11 @@ Reference::Reference(const View& view, Progress& progress, const Resources& reso
 }
 
 Reference::Reference(const View& view, const Reference& deeper)
-    : formula_(deeper.formula_),
-      centre_(deeper.centre_),
-      escape_radius_(deeper.escape_radius_),
-      record_(empty_record(formula_, centre_)) {
+    : made_for_(deeper.made_for_), centre_(deeper.centre_), record_(empty_record(centre_)) {
+  if (!formula().is_classic()) {
+    record_ = deeper.record_;
+    return;
+  }
   record_.ties = deeper.record_.ties;
   if (!OrbitRecorder(view, record_).take(deeper.record_.orbit)) record_.findings = deeper.record_.findings;
 }
@@ -128,9 +119,12 @@ bool Reference::stretches_to(const View& view, double log2_pixels) const {
 }
 
 bool Reference::suits(const View& view, int spare_bits) const {
-  return formula_ == view.formula && escape_radius_ == view.escape_radius &&
+  // Where an orbit with folds may end depends on the view's shape.
+  const bool is_alike = formula().is_classic() ||
+                        (view.stretch == made_for_.stretch && view.stretch_angle == made_for_.stretch_angle);
+  return show_one_set(made_for_, view) && is_alike && escape_radius() == view.escape_radius &&
          centre_.re.bits() >= bits_for(view, spare_bits) &&
-         (ending() != Ending::limit || static_cast<std::uint64_t>(length()) >= view.iterations) &&
+         record_.findings.serves_limit >= view.iterations &&
          (ending() != Ending::trapped || proves_interior(view));
 }
 

@@ -1,4 +1,4 @@
-// The one orbit of a deep view that is computed in full precision.
+// The one orbit of a deep view that is computed in full precision; for a Julia set, the two.
 #pragma once
 
 #include <vector>
@@ -18,16 +18,16 @@ class Reference {
   // interior pixels find their cycles sooner.
   Reference(const View& view, const Reference& deeper);
 
-  [[nodiscard]] Formula formula() const { return formula_; }
-  [[nodiscard]] double escape_radius() const { return escape_radius_; }
+  [[nodiscard]] Formula formula() const { return made_for_.formula(); }
+  [[nodiscard]] double escape_radius() const { return made_for_.escape_radius; }
   [[nodiscard]] const OrbitRecord& record() const { return record_; }
-  [[nodiscard]] int length() const { return record_.orbit.length(); }
+  [[nodiscard]] int length() const { return record_.length(); }
   [[nodiscard]] Ending ending() const { return record_.findings.end.why; }
   // How long it took to compute or to read.
   [[nodiscard]] double ms() const { return ms_; }
   [[nodiscard]] bool was_cached() const { return was_cached_; }
 
-  // The view's centre, less this orbit's c.
+  // The view's centre, less this orbit's.
   [[nodiscard]] BigComplex offset_of(const View& view) const;
   // log2 of the largest such offset among the view's samples.
   [[nodiscard]] double log2_reach(const View& view) const;
@@ -43,9 +43,8 @@ class Reference {
  private:
   [[nodiscard]] bool suits(const View& view, int spare_bits) const;
 
-  Formula formula_;
+  View made_for_;
   BigComplex centre_;
-  double escape_radius_;
   OrbitRecord record_;
   double ms_ = 0;
   bool was_cached_ = false;

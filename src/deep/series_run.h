@@ -1,6 +1,7 @@
 // The series of a run of steps of z^2 + c, as the host builds it: for a few steps, and then by joining runs.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -24,6 +25,10 @@ struct SeriesRun {
   FloatExp64 bend_by_dc;
   Polynomial<series_degree> c;
   Polynomial<series_cross_terms> q;
+
+  void forbid_beyond(int exponent) {
+    if (std::max({a.exponent, b.exponent, b_by_y.exponent}) >= exponent) bend_by_dz = {1, 0, exponent_limit};
+  }
 };
 
 constexpr int series_leaf_steps = block_steps << series_level;

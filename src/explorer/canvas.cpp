@@ -48,8 +48,8 @@ void make_room(Field& field, const View& view, Channels channels) {
 void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
   const Shading& shading = recipe.style.shading;
-  const bool has_channels = channels_.has(shading.channels()) &&
-                            (shading.texture().kind == TextureKind::none || shading.texture() == texture_);
+  const bool has_channels =
+      channels_.has(shading.channels()) && (!shading.has_texture() || shading.texture() == texture_);
   if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
       has_channels)
     moved = whole_pixel_pan(recipe_.view, recipe.view);
@@ -108,7 +108,7 @@ void Canvas::carry_over(const View& view) {
   Image picture(view.width, view.height);
   std::vector<std::uint8_t> blur(picture.rgb.size() / 3, unknown);
   std::fill(picture.rgb.begin(), picture.rgb.end(), blank_level);
-  if (picture_.width > 0) {
+  if (picture_.width > 0 && show_one_set(recipe_.view, view)) {
     // Each move adds a little, so that pixels which have been carried for long give way to fresh ones.
     const double magnified = std::min(100.0, std::exp2(log2_spacing(recipe_.view) - log2_spacing(view)));
     std::array<std::uint8_t, 256> worse{};

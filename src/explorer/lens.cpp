@@ -12,7 +12,7 @@ LensReading read_lens(const Canvas& canvas, const LensSettings& settings, Engine
   LensReading reading{canvas.recipe(), settings, canvas.picture(), {}, view.iterations, {}, std::nullopt};
   const Precision precision = canvas.precision();
   const Kernel kernel =
-      is_perturbed(precision) && !info(settings.kernel).has_deep_form ? Kernel::divergent : settings.kernel;
+      can_draw(settings.kernel, view.formula(), precision) ? settings.kernel : Kernel::divergent;
   if (is_perturbed(precision)) {
     reading.counts = simt::moves_of(view, canvas.grid(), precision, gpu != nullptr ? *gpu : cpu, progress);
     reading.most_steps = *std::max_element(reading.counts.count.begin(), reading.counts.count.end());

@@ -40,11 +40,15 @@ void lens_panel(Session& session) {
   ImGui::SetNextWindowSizeConstraints({lens_panel_width, 0}, {lens_panel_width, 1000});
   if (ImGui::Begin("Divergence lens", &session.lens_on, ImGuiWindowFlags_AlwaysAutoResize)) {
     LensSettings& lens = session.lens;
-    const bool deep = session.frame() != nullptr && is_perturbed(session.frame()->method.precision);
-    if (deep && !info(lens.kernel).has_deep_form) lens.kernel = Kernel::divergent;
+    const Precision precision =
+        session.frame() != nullptr ? session.frame()->method.precision : Precision::f64;
+    const Formula formula = session.navigator.view().formula();
+    const bool deep = is_perturbed(precision);
+    if (!can_draw(lens.kernel, formula, precision)) lens.kernel = Kernel::divergent;
     choose("kernel", info(lens.kernel).name, [&](auto picked) {
       for (const KernelInfo& kernel : kernel_table) {
-        if (kernel.backend != Backend::cuda || (deep && !kernel.has_deep_form) || !picked(kernel.name))
+        if (kernel.backend != Backend::cuda || !can_draw(kernel.kernel, formula, precision) ||
+            !picked(kernel.name))
           continue;
         lens = {kernel.kernel, {kernel.block.width, warp_size / kernel.block.width}};
       }

@@ -40,7 +40,7 @@ struct Painter::Studio {
     const Backend backend = engine().backend();
     Method chosen = request.engine.method(backend, precision.precision);
     if (info(chosen.kernel).backend != backend ||
-        (is_perturbed(chosen.precision) && !info(chosen.kernel).has_deep_form))
+        !can_draw(chosen.kernel, request.recipe.view.formula(), chosen.precision))
       chosen.kernel = default_kernel(backend);
     return chosen;
   }

@@ -20,14 +20,14 @@ bool stretches_to(const GridMaker& grid_maker, const View& view, Precision preci
 bool is_within_reach(const View& from, const View& to, Precision precision) {
   const PixelOffset centre = map_pixels(from, to)({from.width / 2.0, from.height / 2.0});
   const double most = log2_stretch(precision);
-  return std::hypot(centre.x, centre.y) < std::exp2(most) &&
+  return show_one_set(from, to) && std::hypot(centre.x, centre.y) < std::exp2(most) &&
          std::abs(log2_spacing(from) - log2_spacing(to)) < most;
 }
 
 bool is_inside(const View& outer, const View& view) {
   const PixelOffset centre = map_pixels(view, outer)({view.width / 2.0, view.height / 2.0});
-  return log2_spacing(view) <= log2_spacing(outer) && centre.x >= 0 && centre.x <= outer.width &&
-         centre.y >= 0 && centre.y <= outer.height;
+  return show_one_set(outer, view) && log2_spacing(view) <= log2_spacing(outer) && centre.x >= 0 &&
+         centre.x <= outer.width && centre.y >= 0 && centre.y <= outer.height;
 }
 
 std::optional<View> minibrot_ahead(const View& view, Progress& progress, const deep::Resources& resources) {

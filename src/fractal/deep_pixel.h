@@ -31,13 +31,22 @@ struct DeepPixel {
   }
 
   WARPBROT_SHARED void begin(const Maths& maths, int column, int row) {
+    offset = maths.first_offset(column, row);
+    m = maths.first_index();
+    rebase.steps -= m;
     resume(maths, maths.point(column, row));
     running = !maths.is_proved_interior(column, row);
     if (!running) rebase.steps = maths.points.limit;
+    // The first z of a Julia set may be anywhere.
+    if constexpr (!Maths::is_classic) attend(maths);
   }
 
   WARPBROT_SHARED void step(const Maths& maths) {
-    offset = maths.stepped(offset, dc, reference, z);
+    if constexpr (Maths::is_classic) {
+      offset = maths.stepped(offset, dc, reference, z);
+    } else {
+      offset = maths.stepped(offset, dc, half_step(maths.formula(), maths.fold_at(m), z, offset.dz));
+    }
     arrive(maths, m + 1);
   }
 
@@ -55,13 +64,17 @@ struct DeepPixel {
 
   // The three below change only the offset. arrive() must follow, with the index that was reached.
   WARPBROT_SHARED int move_by_skip(const Maths& maths, Skip skip) {
-    const Bla<N>& bla = maths.blas_at(m).bla[skip.level];
-    offset = skip.by_series ? maths.skipped(offset, dc, bla, maths.series_at(m, skip.level))
-                            : maths.skipped(offset, dc, bla);
+    const auto& bla = maths.blas_at(m).bla[skip.level];
+    if constexpr (Maths::is_classic) {
+      offset = skip.by_series ? maths.skipped(offset, dc, bla, maths.series_at(m, skip.level))
+                              : maths.skipped(offset, dc, bla);
+    } else {
+      offset = maths.skipped(offset, dc, bla);
+    }
     return maths.end_of_bla(m, skip.level);
   }
 
-  // Or not at all, if that may be wrong.
+  // Or not at all, if that may be wrong. This and the next are for the classic formula.
   WARPBROT_SHARED bool move_by_whole_block(const Maths& maths) {
     if (!Maths::has_blas(m) || m + block_steps > last_m || !take_whole_block(maths, m, reference, dc, offset))
       return false;
@@ -95,6 +108,11 @@ struct DeepPixel {
     m = index;
     ++moves;
     look_up(maths);
+    attend(maths);
+  }
+
+ private:
+  WARPBROT_SHARED void attend(const Maths& maths) {
     if (!maths.needs_attention(size_key(z), key, m, last_m)) return;
     const Fate fate = maths.attend(offset.dz, z, m, moves, rebase);
     running = fate != Fate::finished;
@@ -104,7 +122,6 @@ struct DeepPixel {
     look_up(maths);
   }
 
- private:
   WARPBROT_SHARED void look_up(const Maths& maths) {
     reference = maths.reference(m);
     z = reference + offset.dz;

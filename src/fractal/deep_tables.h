@@ -16,6 +16,21 @@ struct alignas(alignof(N) > 16 ? alignof(N) : 16) Bla {
   N b;
 };
 
+// The same for any formula. While no pixel is on another side of a fold than the reference, a fold is a
+// reflection. So dz is only turned, scaled and perhaps mirrored, while dc goes through any real 2x2 matrix.
+template <typename N>
+struct FoldedBla {
+  N a;
+  N b;
+  N b_of_conjugate;
+  Rough<PartOf<N>> side;  // -1 if dz is mirrored, else 1
+
+  WARPBROT_SHARED N operator()(N dz, N dc) const {
+    dz.im = flipped_by(dz.im, side);
+    return times_plus(a, dz, b * dc + b_of_conjugate * conjugate(dc));
+  }
+};
+
 // The size_key()s that dz and dc must be below for a BLA. With one for each, a table suits every view.
 struct alignas(8) BlaRadii {
   int dz;
@@ -80,6 +95,13 @@ struct TableSpans {
   const BlaRadii* series_radii;
   int length;
   int levels;
+  // Other formulas than the classic one have these in place of `blas` and the series.
+  const FoldedBla<N>* folded_blas;
+  const Partwise<PartOf<N>>* parts;  // of each Z, for the Burning Ship
+  // A Julia set has two references in one table: the orbit of 0 up to `critical_length`, to which pixels
+  // rebase, and that of the view's centre from `first_index`. Otherwise those are `length` and 0.
+  int critical_length;
+  int first_index;
 };
 
 // `Of` for the complex type of any one perturbed precision.

@@ -59,6 +59,18 @@ struct alignas(16) Spot {
   float down;
 };
 
+// The derivatives of a complex number by the way right across the picture and by the way up, in pixels.
+template <typename N>
+struct Tangents {
+  N right;
+  N up;
+};
+
+// Above power 2, the last step can take them past a float's range. So they are carried in larger units.
+constexpr int log2_tangent_unit(Formula formula) {
+  return formula.power > 2 ? 24 : 0;
+}
+
 struct DeepTables;
 
 // A perturbed sample never escapes if origin + scale c is this far within the main cardioid or the period-2
@@ -76,14 +88,15 @@ struct InteriorTest {
 struct Grid {
   Coordinate<double> re;
   Coordinate<double> im;
-  Complex<double> pixel;  // the change in c from one column to the next
-  int origin_x;           // the pixel at u = v = 0
+  Tangents<Complex<double>> pixel;  // of the point
+  Complex<double> up_over_right;    // their quotient: exactly i or -i, unless the view is stretched
+  int origin_x;                     // the pixel at u = v = 0
   int origin_y;
-  bool mirrored;
   std::uint64_t limit;
   double escape_radius;
   Formula formula;
-  // In a perturbed precision, c is an offset from the reference's, and it and `pixel` are in units of
+  Complex<double> julia;  // the c of a Julia set
+  // In a perturbed precision, a point is an offset from the reference's, and it and `pixel` are in units of
   // 2^exponent.
   int exponent = 0;
   std::shared_ptr<const DeepTables> tables = nullptr;
@@ -100,7 +113,7 @@ template <typename T>
 struct PatchGrid {
   Coordinate<T> re;
   Coordinate<T> im;
-  Complex<T> pixel;
+  Tangents<Complex<Rough<T>>> c_by_pixel;
   T squared_radius;
   // The bound for tests that skip steps. Past a radius of exactly 2, rounding can bring an orbit back
   // inside for a step or two, so anything near the radius is checked again step by step.
@@ -108,23 +121,46 @@ struct PatchGrid {
   std::uint64_t limit;
   Patch patch;  // relative to the grid's origin
   float log2_log2_squared_radius;
-  float upward;       // the sign that turns an imaginary part into "up the screen"
+  Complex<float> up_over_right;
+  bool is_stretched;
   const Spot* spots;  // from the patch's first
   int spots_pitch;
+  // The classic formula reads none of these.
+  Formula formula;
+  Complex<T> julia;
+  Tangents<Complex<Rough<T>>> first_z_by_pixel;
+  float steps_in_a_squaring;
+  float tangent_unit;
 
   PatchGrid(const Grid& grid, const Patch& part)
       : re(narrowed(grid.re)),
         im(narrowed(grid.im)),
-        pixel{static_cast<T>(grid.pixel.re), static_cast<T>(grid.pixel.im)},
+        c_by_pixel(tangents_if(!grid.formula.is_julia, grid)),
         squared_radius(static_cast<T>(grid.escape_radius * grid.escape_radius)),
         safe_squared_radius(squared_radius * T(1 - 0x1p-14)),
         limit(grid.limit),
         patch{part.x - grid.origin_x, part.y - grid.origin_y, part.width, part.height, part.stride},
         log2_log2_squared_radius(portable_log2(portable_log2(static_cast<float>(squared_radius)))),
-        upward(grid.mirrored ? -1.0F : 1.0F),
+        up_over_right{static_cast<float>(grid.up_over_right.re), static_cast<float>(grid.up_over_right.im)},
+        is_stretched(up_over_right.re != 0 || fabsf(up_over_right.im) != 1),
         spots(grid.spots != nullptr ? grid.spots + std::ptrdiff_t{part.y} * grid.spots_pitch + part.x
                                     : nullptr),
-        spots_pitch(grid.spots_pitch) {}
+        spots_pitch(grid.spots_pitch),
+        formula(grid.formula),
+        julia{static_cast<T>(grid.julia.re), static_cast<T>(grid.julia.im)},
+        first_z_by_pixel(tangents_if(grid.formula.is_julia, grid)),
+        steps_in_a_squaring(1 / portable_log2(static_cast<float>(formula.power))),
+        tangent_unit(static_cast<float>(1 << log2_tangent_unit(formula))) {}
+
+  // The c and the first z of a point, for the formula's type F.
+  template <typename F>
+  [[nodiscard]] WARPBROT_SHARED Complex<T> c_of(const Complex<T>& point) const {
+    return !F::is_classic && formula.is_julia ? julia : point;
+  }
+  template <typename F>
+  [[nodiscard]] WARPBROT_SHARED Complex<T> first_z_of(const Complex<T>& point) const {
+    return !F::is_classic && formula.is_julia ? point : Complex<T>{};
+  }
 
   [[nodiscard]] WARPBROT_SHARED Complex<T> point(int column, int row) const {
     if (spots != nullptr) {
@@ -147,6 +183,14 @@ struct PatchGrid {
     } else {
       return value;
     }
+  }
+  static Tangents<Complex<Rough<T>>> tangents_if(bool wanted, const Grid& grid) {
+    const auto in_units = [&](Complex<double> step) {
+      step = times_power_of_two(step, -log2_tangent_unit(grid.formula));
+      return Complex<Rough<T>>{static_cast<Rough<T>>(step.re), static_cast<Rough<T>>(step.im)};
+    };
+    if (!wanted) return {};
+    return {in_units(grid.pixel.right), in_units(grid.pixel.up)};
   }
   static Plane<T> narrowed(const Plane<double>& plane) {
     return {static_cast<T>(plane.origin), static_cast<T>(plane.column), static_cast<T>(plane.row)};

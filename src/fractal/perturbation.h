@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/tiling.h"
+#include "fractal/any_step.h"
 #include "fractal/orbit.h"
 #include "fractal/series.h"
 
@@ -33,7 +34,7 @@ constexpr int long_skip_level = 12;
 // What changes only when a pixel rebases, which is to go back to the start of the reference.
 template <typename N>
 struct RebaseState {
-  std::uint64_t steps;  // before the last rebase, so the count is steps + m
+  std::uint64_t steps;  // before the last rebase, so the count is steps + m; it may start below 0, and wrap
   std::uint64_t count;
   N landmark;
   unsigned allowance = first_credit;  // see credit_of()
@@ -56,26 +57,29 @@ struct Skip {
 
 enum class Fate { goes_on, rebased, finished };
 
+// F is Mandelbrot or AnyFormula.
 template <typename N, typename F, typename Tracker>
 class Perturbation {
  public:
+  static constexpr bool is_classic = F::is_classic;
   using Number = N;
   using T = PartOf<N>;
   using Tracked = typename Tracker::template State<N>;
   using State = Offset<N, Tracker>;
+  using Linear = std::conditional_t<is_classic, Bla<N>, FoldedBla<N>>;
 
   Perturbation(const Grid& grid, const Patch& patch, const TableSpans<N>& tables, bool shortcuts)
       : points(grid, patch),
         orbit_(tables.orbit),
         excess_(tables.excess),
-        blas_(tables.blas),
+        blas_(blas_in(tables)),
         radii_(tables.radii),
         series_(tables.series),
         series_radii_(tables.series_radii),
         length_(tables.length),
         levels_(tables.levels),
         exponent_(grid.exponent),
-        pixel_(rough(narrowed_to<N>({grid.pixel.re, grid.pixel.im, grid.exponent}))),
+        c_by_pixel_(tangents_if(!grid.formula.is_julia, grid)),
         // Below this, neither part is large enough for an escape.
         escape_key_(size_key(narrowed_to<N>({0.7 * grid.escape_radius, 0, 0}))),
         finer_(grid.finer_octaves * key_octave<N>),
@@ -87,18 +91,21 @@ class Perturbation {
 
   PatchGrid<T> points;
 
+  // The pixel's dc.
   [[nodiscard]] WARPBROT_SHARED N point(int column, int row) const {
-    const Complex<T> dc = points.point(column, row);
-    if constexpr (std::is_same_v<N, Complex<double>>) {
-      return dc;
-    } else {
-      return normalised(N{dc.re, dc.im, exponent_});
-    }
+    return is_julia() ? normalised(N{}) : offset_of(column, row);
+  }
+
+  // Where the pixel starts.
+  [[nodiscard]] WARPBROT_SHARED int first_index() const { return is_classic ? 0 : first_index_; }
+  [[nodiscard]] WARPBROT_SHARED State first_offset(int column, int row) const {
+    return is_julia() ? State{offset_of(column, row), Tracker::state_of(first_z_by_pixel_)} : start();
   }
 
   [[nodiscard]] WARPBROT_SHARED bool is_proved_interior(int column, int row) const {
-    return shortcuts_ && F::outside_body(times_plus(interior_scale_, rough(points.point(column, row)),
-                                                    interior_origin_)) < -interior_margin_;
+    return is_classic && shortcuts_ &&
+           Mandelbrot::outside_body(times_plus(interior_scale_, rough(points.point(column, row)),
+                                               interior_origin_)) < -interior_margin_;
   }
 
   [[nodiscard]] WARPBROT_SHARED static State start() { return {normalised(N{}), normalised(Tracked{})}; }
@@ -109,34 +116,55 @@ class Perturbation {
 
   [[nodiscard]] WARPBROT_SHARED int length() const { return length_; }
   [[nodiscard]] WARPBROT_SHARED int escape_key() const { return escape_key_; }
-  [[nodiscard]] WARPBROT_SHARED RoughOf<N> pixel() const { return pixel_; }
+  [[nodiscard]] WARPBROT_SHARED RoughOf<N> pixel() const { return c_by_pixel_.right; }
+  [[nodiscard]] WARPBROT_SHARED F formula() const { return F(points.formula); }
+  [[nodiscard]] WARPBROT_SHARED bool is_end(int m) const {
+    return m == length_ || (!is_classic && m == critical_length_);
+  }
+  // Of the reference that this index is in.
+  [[nodiscard]] WARPBROT_SHARED int end_after(int m) const {
+    return !is_classic && m <= critical_length_ ? critical_length_ : length_;
+  }
 
   // The index at which the pixel must stop: the reference's end, or the limit.
   [[nodiscard]] WARPBROT_SHARED int last_index(const RebaseState<N>& rebase) const {
     const std::uint64_t left = points.limit - rebase.steps;
-    return left < static_cast<std::uint64_t>(length_) ? static_cast<int>(left) : length_;
+    const int end = !is_classic && rebase.count > 0 ? critical_length_ : length_;
+    return left < static_cast<std::uint64_t>(end) ? static_cast<int>(left) : end;
   }
 
-  // z = reference_value + dz.
+  // For the classic formula. z = reference_value + dz.
   [[nodiscard]] WARPBROT_SHARED State stepped(const State& at, N dc, N reference_value, N z) const {
     return {F::perturbed_step(reference_value, z, at.dz, dc),
-            Tracker::template stepped<F>(at.tracked(), z, pixel_)};
+            tracked_step<Tracker>(F(), at.tracked(), z, by_c())};
+  }
+
+  // For the others, whose step ends with this.
+  [[nodiscard]] WARPBROT_SHARED State stepped(const State& at, N dc, const HalfStep<N>& step) const {
+    return {dz_after(step, dc), tracked_after(step, formula(), at.tracked(), by_c())};
+  }
+  [[nodiscard]] WARPBROT_SHARED Fold<N> fold_at(int m) const {
+    return {points.formula.family, reference(m), parts_, m};
+  }
+
+  [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const FoldedBla<N>& bla) const {
+    return {bla(at.dz, dc), Tracker::skipped(at.tracked(), bla, by_c())};
   }
 
   [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& entry) const {
     const Bla<N> bla = *static_cast<const Bla<N>*>(__builtin_assume_aligned(&entry, 16));
-    return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked(), bla, pixel_)};
+    return {times_plus(bla.a, at.dz, bla.b * dc), Tracker::skipped(at.tracked(), bla, by_c())};
   }
 
   [[nodiscard]] WARPBROT_SHARED State skipped(const State& at, N dc, const Bla<N>& bla,
                                               const Series<N>& series) const {
     const SeriesSkip<N> skip = skip_by_series(bla, series, at.dz, dc);
-    return {skip.dz, Tracker::skipped(at.tracked(), skip.derivatives, pixel_)};
+    return {skip.dz, Tracker::skipped(at.tracked(), skip.derivatives, by_c())};
   }
 
   // The BLAs that start at index m, by level.
   struct BlaLevels {
-    const Bla<N>* bla;
+    const Linear* bla;
     const BlaRadii* radii;
     int top_level;
   };
@@ -192,7 +220,7 @@ class Perturbation {
       while (level > lowest + 1 && !is_linear(level)) --level;
     }
     lowest = larger(larger(level + 1, lowest), series_level);
-    if (lowest > blas.top_level || !is_series(lowest)) return {level, false};
+    if (!is_classic || lowest > blas.top_level || !is_series(lowest)) return {level, false};
     level = blas.top_level;
     while (level > lowest && !is_series(level)) --level;
     return {level, true};
@@ -211,9 +239,9 @@ class Perturbation {
 
   // Where z is far smaller than dz, dz has lost the digits that matter, so the pixel starts the reference
   // again with dz = z. The textbook does so as soon as z is smaller at all. Waiting costs six bits, and keeps
-  // neighbours at the same index, where they can share their loads.
-  [[nodiscard]] WARPBROT_SHARED static bool has_cancelled(int z_key, int dz_key) {
-    return z_key < dz_key - 6 * key_octave<N>;
+  // neighbours at the same index, where they can share their loads. A higher power loses them sooner.
+  [[nodiscard]] WARPBROT_SHARED bool has_cancelled(int z_key, int dz_key) const {
+    return z_key < dz_key - (is_classic ? cancelling_octaves * key_octave<N> : cancelling_keys_);
   }
 
   [[nodiscard]] WARPBROT_SHARED bool may_have_escaped(int z_key) const { return z_key >= escape_key_; }
@@ -227,7 +255,7 @@ class Perturbation {
   // After `rebased`, the caller sets m to 0. After `finished`, rebase.steps is the count.
   WARPBROT_SHARED Fate attend(N& dz, N z, int m, unsigned moves, RebaseState<N>& rebase) const {
     const bool over = has_escaped(dz, z, m) || rebase.steps + m == points.limit;
-    if (!over && m != length_ && !has_cancelled(size_key(z), size_key(dz))) return Fate::goes_on;
+    if (!over && !is_end(m) && !has_cancelled(size_key(z), size_key(dz))) return Fate::goes_on;
     rebase.steps += m;
     if (over) return Fate::finished;
     dz = normalised(z);
@@ -246,10 +274,41 @@ class Perturbation {
 
   WARPBROT_SHARED void write(const FieldSpan& field, std::size_t at, N z, const Tracked& tracked,
                              std::uint64_t count) const {
-    record(field, at, points, Orbit<T, Tracker>{unscaled(z), unscaled(tracked)}, count);
+    record<F>(field, at, points, Orbit<T, Tracker>{unscaled(z), unscaled(tracked)}, count);
   }
 
  private:
+  static constexpr int cancelling_octaves = 6;
+
+  static const Linear* blas_in(const TableSpans<N>& tables) {
+    if constexpr (is_classic) {
+      return tables.blas;
+    } else {
+      return tables.folded_blas;
+    }
+  }
+
+  static Tangents<RoughOf<N>> tangents_if(bool wanted, const Grid& grid) {
+    const auto in_units = [&](Complex<double> step) {
+      const int exponent = grid.exponent - log2_tangent_unit(grid.formula);
+      return rough(
+          narrowed_to<N>(wanted ? FloatExp<double>{step.re, step.im, exponent} : FloatExp<double>{}));
+    };
+    return {in_units(grid.pixel.right), in_units(grid.pixel.up)};
+  }
+
+  [[nodiscard]] WARPBROT_SHARED bool is_julia() const { return !is_classic && points.formula.is_julia; }
+  [[nodiscard]] WARPBROT_SHARED Tracked by_c() const { return Tracker::state_of(c_by_pixel_); }
+
+  [[nodiscard]] WARPBROT_SHARED N offset_of(int column, int row) const {
+    const Complex<T> offset = points.point(column, row);
+    if constexpr (std::is_same_v<N, Complex<double>>) {
+      return offset;
+    } else {
+      return normalised(N{offset.re, offset.im, exponent_});
+    }
+  }
+
   // What a series leaves out falls with x^6 and y^2, but what floats lose in rounding it falls only with x.
   static BlaRadii series_finer_for(int octaves) {
     const int for_floats = std::is_same_v<T, FloatPair> ? octaves - 3 : 0;
@@ -276,14 +335,14 @@ class Perturbation {
 
   const N* orbit_;
   const N* excess_;
-  const Bla<N>* blas_;
+  const Linear* blas_;
   const BlaRadii* radii_;
   const Series<N>* series_;
   const BlaRadii* series_radii_;
   int length_;
   int levels_;
   int exponent_;
-  RoughOf<N> pixel_;
+  Tangents<RoughOf<N>> c_by_pixel_;
   int escape_key_;
   int finer_;
   BlaRadii series_finer_;
@@ -291,6 +350,11 @@ class Perturbation {
   Complex<Rough<T>> interior_scale_;
   Rough<T> interior_margin_;
   bool shortcuts_;
+  Tangents<RoughOf<N>> first_z_by_pixel_;
+  const Partwise<T>* parts_;
+  int critical_length_;
+  int first_index_;
+  int cancelling_keys_;
 };
 
 }  // namespace warpbrot

@@ -24,12 +24,21 @@ struct Leg {
   // For a skip; else null.
   const Milestone* before;
   const Milestone* after;
-  int from = 0;  // the index at which it starts
+  int from = 0;            // the index at which it starts
+  bool is_mirror = false;  // the slope is by the conjugate of z
 };
+
+// A step whose fold negates the parts that are negative in `sides`.
+template <typename N, typename R>
+WARPBROT_SHARED Leg<N> folded_leg(RoughOf<N> slope, Complex<R> sides) {
+  const bool is_mirror = flipped_by(flipped_by(R(1), sides.re), sides.im) < 0;
+  return {1, reflected(slope, Complex<R>{sides.re, sides.re}), nullptr, nullptr, 0, is_mirror};
+}
 
 template <typename F>
 class DirectRoute {
  public:
+  using Map = F;
   using Number = Complex<double>;
   struct Walker {
     Number z;
@@ -39,7 +48,13 @@ class DirectRoute {
 
   PatchGrid<double> points;
 
-  [[nodiscard]] WARPBROT_SHARED Number point(int column, int row) const { return points.point(column, row); }
+  // The pixel's c, and where it starts.
+  [[nodiscard]] WARPBROT_SHARED Number point(int column, int row) const {
+    return points.c_of<F>(points.point(column, row));
+  }
+  [[nodiscard]] WARPBROT_SHARED Walker first(int column, int row) const {
+    return {points.first_z_of<F>(points.point(column, row))};
+  }
   [[nodiscard]] WARPBROT_SHARED static Walker start(Number z) { return {z}; }
   [[nodiscard]] WARPBROT_SHARED bool has_escaped(const Walker& at) const {
     return !within(at.z, points.squared_radius);
@@ -47,10 +62,11 @@ class DirectRoute {
   // It never skips, so nobody asks.
   [[nodiscard]] WARPBROT_SHARED static Number reference(int /*m*/) { return {}; }
 
-  WARPBROT_SHARED static Leg<Number> advance(Walker& at, Number c, std::uint64_t /*most_steps*/) {
-    const Number slope = F::derivative(at.z);
-    at.z = F::step(at.z, c);
-    return {1, slope, nullptr, nullptr};
+  WARPBROT_SHARED Leg<Number> advance(Walker& at, Number c, std::uint64_t /*most_steps*/) const {
+    const F formula(points.formula);
+    const auto leg = folded_leg<Number>(formula.derivative(at.z), folded_by(formula.family, {1, 1}, at.z));
+    at.z = formula.step(at.z, c);
+    return leg;
   }
 };
 
@@ -59,6 +75,7 @@ class PerturbedRoute {
   using Maths = Perturbation<N, F, Untracked>;
 
  public:
+  using Map = F;
   using Number = N;
   struct Walker {
     N z;
@@ -74,6 +91,13 @@ class PerturbedRoute {
 
   [[nodiscard]] WARPBROT_SHARED N point(int column, int row) const { return maths_.point(column, row); }
   [[nodiscard]] WARPBROT_SHARED static Walker start(N z) { return {normalised(z), normalised(z), 0}; }
+  [[nodiscard]] WARPBROT_SHARED Walker first(int column, int row) const {
+    if constexpr (F::is_classic) {
+      return start({});
+    } else {
+      return arrived(maths_.first_offset(column, row).dz, maths_.first_index());
+    }
+  }
   [[nodiscard]] WARPBROT_SHARED bool has_escaped(const Walker& at) const {
     return !within(unscaled(at.z), points.squared_radius);
   }
@@ -81,22 +105,26 @@ class PerturbedRoute {
 
   WARPBROT_SHARED Leg<N> advance(Walker& at, N dc, std::uint64_t most_steps) const {
     const int from = at.m;
-    const auto left = static_cast<std::uint64_t>(maths_.length() - from);
+    const auto left = static_cast<std::uint64_t>(maths_.end_after(from) - from);
     const int last_m = from + static_cast<int>(most_steps < left ? most_steps : left);
     const int level =
         Maths::has_blas(from) ? maths_.best_linear_level(from, size_key(at.dz), size_key(dc), last_m) : -1;
-    Leg<N> leg{1, F::derivative(rough(at.z)), nullptr, nullptr};
-    if (level < 0) {
-      at.dz = maths_.stepped({at.dz, {}}, dc, maths_.reference(from), at.z).dz;
-    } else {
-      const Bla<N>& bla = maths_.blas_at(from).bla[level];
+    Leg<N> leg;
+    if (level >= 0) {
+      const auto& bla = maths_.blas_at(from).bla[level];
       const int to = maths_.end_of_bla(from, level);
       at.dz = maths_.skipped({at.dz, {}}, dc, bla).dz;
       leg = {to - from, rough(bla.a), milestones_ + milestone_at(from), milestones_ + milestone_at(to), from};
+      if constexpr (!F::is_classic) leg.is_mirror = bla.side < 0;
+    } else if constexpr (F::is_classic) {
+      leg = {1, F::derivative(rough(at.z)), nullptr, nullptr};
+      at.dz = maths_.stepped({at.dz, {}}, dc, maths_.reference(from), at.z).dz;
+    } else {
+      const HalfStep<N> step = half_step(maths_.formula(), maths_.fold_at(from), at.z, at.dz);
+      leg = folded_leg<N>(maths_.formula().derivative_from(step.lower_power), step.sides);
+      at.dz = dz_after(step, dc);
     }
-    at.m += leg.steps;
-    at.z = maths_.reference(at.m) + at.dz;
-    if (at.m == maths_.length() || Maths::has_cancelled(size_key(at.z), size_key(at.dz))) at = start(at.z);
+    at = arrived(at.dz, from + leg.steps);
     return leg;
   }
 
@@ -110,6 +138,11 @@ class PerturbedRoute {
   }
 
  private:
+  [[nodiscard]] WARPBROT_SHARED Walker arrived(N dz, int m) const {
+    const N z = maths_.reference(m) + dz;
+    return maths_.is_end(m) || maths_.has_cancelled(size_key(z), size_key(dz)) ? start(z) : Walker{z, dz, m};
+  }
+
   Maths maths_;
   const Milestone* milestones_;
 };

@@ -46,9 +46,11 @@ struct Shading {
     return method == ColouringMethod::trap ? Texture{.kind = TextureKind::trap, .trap = trap} : Texture();
   }
 
+  [[nodiscard]] bool has_texture() const { return texture().kind != TextureKind::none; }
+
   // A texture is never bent, as it may be negative.
   [[nodiscard]] Transfer transfer_in_use() const {
-    if (texture().kind != TextureKind::none) return Transfer::linear;
+    if (has_texture()) return Transfer::linear;
     return transfer == Transfer::usual && method == ColouringMethod::distance ? Transfer::log : transfer;
   }
 
@@ -57,7 +59,7 @@ struct Shading {
     Channels needed = Channel::fraction;
     if (edges > 0 || light > 0 || method == ColouringMethod::distance)
       needed = needed | Channel::distance_x | Channel::distance_y;
-    if (texture().kind != TextureKind::none) needed = needed | Channel::texture;
+    if (has_texture()) needed = needed | Channel::texture;
     return interior == Interior::plain ? needed : needed | cycle_channels;
   }
 
@@ -93,7 +95,7 @@ struct Shader {
   BentLine curve;
 
   Transfer transfer = shading.transfer_in_use();
-  bool is_textured = shading.texture().kind != TextureKind::none;
+  bool is_textured = shading.has_texture();
   float edge_width = static_cast<float>(shading.edges * 0.2);  // in pixels
   float edge_opacity = static_cast<float>(shading.edge_opacity);
   float softness = shading.highlights == Highlights::soft ? 1.0F : 0.0F;

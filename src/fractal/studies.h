@@ -21,8 +21,8 @@ struct TextureStudy {
 
   WARPBROT_SHARED void begin(const Route& route, int column, int row) {
     c = route.point(column, row);
-    at = route.start({});
-    route.advance(at, c, 1);
+    at = route.first(column, row);
+    if (!route.has_escaped(at)) route.advance(at, c, 1);
     total = Kind::first_total;
     steps = 1;
   }
@@ -42,8 +42,9 @@ struct TextureStudy {
   WARPBROT_SHARED void write(const Route& route, const Texture& texture, const FieldSpan& field,
                              std::size_t place) const {
     const auto z = unscaled(at.z);
-    const float fraction =
-        route.has_escaped(at) ? Untracked::measure(z, {}, route.points)[Channel::fraction] : 0;
+    const float fraction = route.has_escaped(at) ? Untracked::measure<typename Route::Map>(
+                                                       z, {}, route.points)[Channel::fraction]
+                                                 : 0;
     field[Channel::texture][place] =
         Kind::value(total, static_cast<double>(steps - 1), Kind::mark(texture, in_floats(z)), fraction);
   }
@@ -56,6 +57,7 @@ struct TextureStudy {
 // Finds the attracting cycle of an interior point. The orbit comes nearest to 0 after a whole number of
 // periods, so each time that its length has doubled, Newton's method looks for a point that returns after so
 // many steps. Waiting for the orbit itself to settle would take thousands of periods near a component's edge.
+// For a Julia set it follows the orbit of 0 too, whose cycle is that of every interior point.
 template <typename Route>
 struct CycleStudy {
   using N = typename Route::Number;
@@ -69,6 +71,7 @@ struct CycleStudy {
     Slope last_slope;  // of the walk before
     std::uint64_t steps;
     int walks_left;  // 0 if there is no trial
+    bool is_mirror;  // as a Leg's
   };
 
   typename Route::Walker at;
@@ -143,12 +146,14 @@ struct CycleStudy {
     trial.slope.re = 1;
     trial.steps = period = 0;
     trial.walks_left = walks;
+    trial.is_mirror = false;
   }
 
   WARPBROT_SHARED bool advance_trial(const Route& route) {
     const auto leg = route.advance(trial.at, c, tried_step - trial.steps);
     trial.steps += leg.steps;
-    trial.slope = normalised(trial.slope * leg.slope);
+    trial.slope = normalised((leg.is_mirror ? conjugate(trial.slope) : trial.slope) * leg.slope);
+    trial.is_mirror = trial.is_mirror != leg.is_mirror;
     N miss = trial.start;
     miss.re = -miss.re;
     miss.im = -miss.im;
@@ -170,12 +175,21 @@ struct CycleStudy {
       return length2 >= 1;
     }
     trial.last_slope = slope;
-    // start + miss / (1 - slope), which is start + miss (1 + slope / (1 - slope)).
-    const Slope conjugate{1 - slope.re, slope.im};
-    const auto inverse = 1 / (squared_length(conjugate) + 1e-12F);
-    const Slope share = slope * Slope{conjugate.re * inverse, conjugate.im * inverse};
-    start_walk(route, trial.start + grown_by(miss, share), trial.walks_left - 1);
+    start_walk(route, trial.start + newton_step(miss, slope), trial.walks_left - 1);
     return true;
+  }
+
+  [[nodiscard]] WARPBROT_SHARED N newton_step(N miss, Slope slope) const {
+    if (!Route::Map::is_analytic && trial.is_mirror) {
+      // (miss + slope conj(miss)) / (1 - |slope|^2)
+      const auto gap = 1 - squared_length(slope);
+      const auto inverse = gap / (gap * gap + 1e-12F);
+      const auto times = [](N a, Slope factor) { return grown_by(a, factor - Slope{1, 0}); };
+      return times(miss, {inverse, 0}) + times(conjugate(miss), times_real(slope, inverse));
+    }
+    // miss / (1 - slope), which is miss (1 + slope / (1 - slope)).
+    const Slope gap{1 - slope.re, slope.im};
+    return grown_by(miss, slope * times_real(gap, 1 / (squared_length(gap) + 1e-12F)));
   }
 };
 

@@ -77,7 +77,7 @@ WARPBROT_SHARED bool take_whole_block(const Perturbation<FloatExp<T>, F, Tracker
     z = value + offset;
     const int least = larger(leading_bits(offset.re, offset.im), Held::bits_of(-Held::margin));
     room = smaller(room, leading_bits(z.re, z.im) - least);
-    if constexpr (tracks) derivative.value = Derivative::stepped<F>(derivative.value, rough(z), pixel);
+    if constexpr (tracks) derivative.value = tracked_step<Derivative>(F(), derivative.value, z, pixel);
     dz.value = F::perturbed_step(value, z, dz.value, point);
   }
   constexpr int doubtful_octaves = 5;

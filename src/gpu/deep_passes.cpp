@@ -13,6 +13,8 @@ void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget,
   pass.ordering = {buckets_.data(), bucket_sizes_.data(), order_.data()};
   const bool is_fast = pass.method.kernel == Kernel::fast;
   auto* launch = is_fast ? kernels::launch_deep_fast : kernels::launch_deep_divergent;
+  const bool is_classic = pass.grid.formula.is_classic();
+  if (!is_classic) launch = kernels::launch_deep_formula;
   BatchProgress batch(progress, pass.patch.size(), 1);
   for (std::size_t number = 0; pass.most_pixels > 0; ++number) {
     pass.steps = budget.steps_for(pass.most_pixels);
@@ -33,7 +35,7 @@ void PassRunner::run_deep_passes(kernels::Pass pass, const LaunchBudget& budget,
     stream_.wait();
     pass.most_pixels = counted_.data()->survivors;
     const bool most_step = counted_.data()->steppers > pass.most_pixels / 2;
-    if (is_fast) launch = most_step ? kernels::launch_deep_lockstep : kernels::launch_deep_fast;
+    if (is_fast && is_classic) launch = most_step ? kernels::launch_deep_lockstep : kernels::launch_deep_fast;
     batch.update(pass.most_pixels, 0);
   }
 }

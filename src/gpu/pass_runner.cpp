@@ -13,6 +13,9 @@ namespace {
 constexpr std::size_t counters_per_bank = 16;
 
 cudaError_t launch(const kernels::Pass& pass) {
+  if (!pass.grid.formula.is_classic())
+    return pass.method.kernel == Kernel::fast ? kernels::launch_fast_formula(pass)
+                                              : kernels::launch_divergent_formula(pass);
   switch (pass.method.kernel) {
     case Kernel::divergent:
       return kernels::launch_divergent(pass);
@@ -33,12 +36,15 @@ cudaError_t launch(const kernels::Pass& pass) {
   throw Error("a CPU kernel was sent to the GPU");
 }
 
-std::size_t survivor_bytes(Precision precision, Channels channels) {
-  return with_tracker(channels, [&]<typename Tracker>(Tracker /*tracker*/) {
-    const auto deep = []<typename N>(N /*zero*/) { return sizeof(kernels::DeepSurvivor<N, Tracker>); };
-    const auto direct = []<typename T>(T /*zero*/) { return sizeof(kernels::Survivor<T, Tracker>); };
-    return is_perturbed(precision) ? with_deep_type(precision, deep) : with_number_type(precision, direct);
-  });
+std::size_t survivor_bytes(Formula formula, Precision precision, Channels channels) {
+  const auto of_formula = [&]<typename F>(F /*formula*/) {
+    return with_tracker<F>(channels, [&]<typename Tracker>(Tracker /*tracker*/) {
+      const auto deep = []<typename N>(N /*zero*/) { return sizeof(kernels::DeepSurvivor<N, Tracker>); };
+      const auto direct = []<typename T>(T /*zero*/) { return sizeof(kernels::Survivor<T, Tracker>); };
+      return is_perturbed(precision) ? with_deep_type(precision, deep) : with_number_type(precision, direct);
+    });
+  };
+  return is_perturbed(precision) ? with_deep_formula(formula, of_formula) : with_formula(formula, of_formula);
 }
 
 }  // namespace
@@ -48,7 +54,8 @@ PassRunner::PassRunner(Device device, const Stream& stream)
 
 void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& patch, const FieldSpan& field,
                          Progress& progress, const PassOptions& options) {
-  const LaunchBudget budget(device_, method.precision, field.channels(), options.launch_seconds);
+  const LaunchBudget budget(device_, grid.formula, method.precision, field.channels(),
+                            options.launch_seconds);
   const BlockShape block = method.block.value_or(info(method.kernel).block);
 
   // Repacking between passes is `fast`'s idea. The other kernels keep their character by running
@@ -62,7 +69,8 @@ void PassRunner::iterate(const Method& method, const Grid& grid, const Patch& pa
                             ? patch.height
                             : std::max(rows / block.height, 1) * block.height;
   const std::size_t band_pixels = std::size_t{1} * band_rows * patch.width;
-  for (auto& queue : queues_) queue.reserve(survivor_bytes(method.precision, field.channels()) * band_pixels);
+  for (auto& queue : queues_)
+    queue.reserve(survivor_bytes(grid.formula, method.precision, field.channels()) * band_pixels);
   buckets_.reserve(is_perturbed(method.precision) ? band_pixels : 0);
   order_.reserve(buckets_.size());
   bucket_sizes_.reserve(kernels::Ordering::bucket_count + 1);
@@ -97,8 +105,11 @@ int PassRunner::most_divergent_threads(Precision precision, const Grid& grid, co
   pass.grid = grid;
   pass.field = field;
   if (is_perturbed(precision)) pass.tables = tables_.of(grid.tables, device_.index, stream_, progress);
-  const auto describe =
-      is_perturbed(precision) ? kernels::describe_deep_divergent : kernels::describe_divergent;
+  const auto direct =
+      grid.formula.is_classic() ? kernels::describe_divergent : kernels::describe_divergent_formula;
+  const auto deep =
+      grid.formula.is_classic() ? kernels::describe_deep_divergent : kernels::describe_deep_formula;
+  const auto describe = is_perturbed(precision) ? deep : direct;
   cudaFuncAttributes plain{};
   check(describe(pass, plain), "describing a kernel");
   kernels::StepTally unused{};

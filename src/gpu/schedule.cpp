@@ -8,7 +8,8 @@
 
 namespace warpbrot::gpu {
 
-LaunchBudget::LaunchBudget(const Device& device, Precision precision, Channels channels, double seconds)
+LaunchBudget::LaunchBudget(const Device& device, Formula formula, Precision precision, Channels channels,
+                           double seconds)
     : filling_pixels_(1024ULL * device.multiprocessors) {
   // The dearest kernel's step, with its test and its selects, in units of one FMA.
   double step_cost = needs_tracking(channels) ? 20 : 12;
@@ -16,6 +17,9 @@ LaunchBudget::LaunchBudget(const Device& device, Precision precision, Channels c
   // A move may search for a skip and miss the cache.
   if (is_perturbed(precision))
     step_cost = precision == Precision::perturbed ? 100 : runs_on_floats(precision) ? 600 : 200;
+  // A perturbed step has two products for each power, and a direct one up to two for each of its bits.
+  if (!formula.is_classic())
+    step_cost *= 1 + (is_perturbed(precision) ? formula.power / 4.0 : std::log2(formula.power));
   pixel_steps_ = seconds * device.nominal_fma_rate(precision) / step_cost;
 }
 
@@ -39,7 +43,7 @@ std::uint64_t fast_pass_steps(const Grid& grid, std::uint64_t steps_done) {
   std::uint64_t steps = divide_up(steps_done * (large ? 3 : 5) / 2, stretch) * stretch;
   if (steps_done == 0) {
     // Repacking is wasted before the first pixels escape, which happens later the deeper the view.
-    const double depth = -std::log2(std::hypot(grid.pixel.re, grid.pixel.im)) - 16;
+    const double depth = -std::log2(std::hypot(grid.pixel.right.re, grid.pixel.right.im)) - 16;
     constexpr std::uint64_t wide_view_steps = 256 + deferred_steps / 2;
     steps = depth < 4 ? wide_view_steps : static_cast<std::uint64_t>(std::min(1.5 * depth, 32.0)) * stretch;
   }

@@ -13,7 +13,7 @@ class LaunchBudget {
  public:
   static constexpr double default_seconds = 0.03;
 
-  LaunchBudget(const Device& device, Precision precision, Channels channels,
+  LaunchBudget(const Device& device, Formula formula, Precision precision, Channels channels,
                double seconds = default_seconds);
 
   // The share of one launch's time that these pixels may need for these steps.

@@ -28,7 +28,7 @@ void PassRunner::study(Precision precision, const Grid& grid, const Patch& patch
     pass.milestones = device_milestones_.data();
   }
 
-  const LaunchBudget budget(device_, is_perturbed(precision) ? precision : Precision::f64,
+  const LaunchBudget budget(device_, grid.formula, is_perturbed(precision) ? precision : Precision::f64,
                             Channels::tracked(), options.launch_seconds);
   for (const Channels channels : {Channels(Channel::texture), cycle_channels}) {
     for (int row = 0; field.channels().has(channels) && row < patch.height; row += rows) {

@@ -31,8 +31,7 @@ WorkFolder folder_of_fields(const std::filesystem::path& path, const std::string
 }  // namespace
 
 bool FieldKind::serves(const Shading& shading) const {
-  return channels.has(shading.channels()) &&
-         (shading.texture().kind == TextureKind::none || shading.texture() == texture);
+  return channels.has(shading.channels()) && (!shading.has_texture() || shading.texture() == texture);
 }
 
 std::string FieldKind::file_name(const std::string& part) const {

@@ -34,7 +34,7 @@ GridMaker FilmEngine::grids_at(std::size_t place, const View& view, Progress& pr
 
 GridMaker FilmEngine::grids_alone(const Recipe& recipe, Progress& progress) const {
   const Precision precision = precision_for(recipe.view, recipe.precision);
-  options_.require_kernel_for(precision);
+  options_.require_kernel_for(recipe.view.formula(), precision);
   return {recipe.view, precision, progress, plan_.grid_maker.afresh()};
 }
 
@@ -47,15 +47,7 @@ Census FilmEngine::census_at(std::size_t place, const Recipe& recipe, Progress& 
   GridMaker grids = plan_.grid_maker.afresh();
   if (is_perturbed(precision) && reference_of(place, progress).reference())
     grids = reference_of(place, progress).shallower(square, precision);
-
-  // take_census() looks for its reference in the plan.
-  struct Loan {
-    GridMaker& lent;
-    GridMaker own;
-    ~Loan() { lent = std::move(own); }
-  };
-  const Loan loan{plan_.grid_maker, std::exchange(plan_.grid_maker, grids)};
-  return take_census(recipe, plan_, progress);
+  return take_census(recipe, plan_, grids, progress);
 }
 
 }  // namespace warpbrot

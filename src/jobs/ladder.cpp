@@ -117,10 +117,11 @@ double Ladder::bytes(Channels channels) const {
 }
 
 std::vector<Ladder> ladders_for(const FilmPath& path) {
+  const auto* tour = std::get_if<Tour>(&path.motion);
+  if (tour != nullptr && !tour->is_rigid()) return {};
   std::vector<Ladder> ladders;
   double samples = 0;
   for (std::size_t place = 0; place < path.places().size(); ++place) {
-    const auto* tour = std::get_if<Tour>(&path.motion);
     ladders.push_back(tour != nullptr ? Ladder(*tour, place) : Ladder(std::get<ZoomPath>(path.motion)));
     samples += ladders.back().samples();
   }

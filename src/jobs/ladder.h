@@ -45,7 +45,8 @@ class Ladder {
   double samples_ = 0;
 };
 
-// One for each place, or none where keyframes would not pay: when there are few frames in a doubling.
+// One for each place, or none where keyframes cannot serve, or would not pay: when there are few frames in a
+// doubling.
 std::vector<Ladder> ladders_for(const FilmPath& path);
 
 }  // namespace warpbrot

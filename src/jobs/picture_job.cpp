@@ -49,10 +49,10 @@ class PictureJob {
     files_.emplace(order_.files);
     if (order_.files.picture && order_.field) open_field();
     choose_view();
+    files_->location.write(recipe_);  // first, as its format may not hold the view
     if (order_.files.picture) draw();
     result_.drawn_ms = clock_.ms();
     if (order_.pixels_to_verify > 0) verify();
-    files_->location.write(recipe_);
     if (files_->style != nullptr) files_->style->write(style_file_text(recipe_.style));
     const std::string text = report(result_);
     if (files_->report != nullptr) files_->report->write(text);
@@ -103,6 +103,7 @@ class PictureJob {
                       [&] { warning = choose_iterations(recipe_, engine_, progress_); });
       if (warning) listener_.warn(*warning);
     };
+    if (order_.go_to_minibrot) deep::require_minibrots(recipe_.view.formula());
     choose_limit();
     if (!order_.go_to_minibrot) return;
     listener_.stage("looking for a minibrot", [&] {
@@ -134,7 +135,8 @@ class PictureJob {
     if (!needs_census(style) && (census_ || !keeps_field())) return;
     const Plan& chosen = plan();
     const Stopwatch clock;
-    listener_.stage("fitting the colours", [&] { census_ = take_census(recipe_, chosen, progress_); });
+    listener_.stage("fitting the colours",
+                    [&] { census_ = take_census(recipe_, chosen, chosen.grid_maker, progress_); });
     if (needs_census(style)) style = fitted_to(style, *census_);
     result_.fit_ms = clock.ms();
   }

@@ -72,17 +72,16 @@ class Recolourer {
 
 // The points of census_of(), without holding the whole field.
 Census census_from_rows(const StoredField& field, const Shading& shading, int threads) {
-  constexpr int side = 24;
+  constexpr int side = census_side;
   const View& view = field.recipe().view;
   ThreadPool pool(threads);
   Field row(view.width, 1, field.channels());
   Field points(side, side, field.channels());
   const FieldSpan row_span = row.span();
-  const int width = std::min(view.width, view.height);
   for (int y = 0; y < side; ++y) {
-    field.read((2 * y + 1) * view.height / (2 * side), 1, {&row_span, 1}, pool);
+    field.read(census_row(view, y), 1, {&row_span, 1}, pool);
     for (int x = 0; x < side; ++x) {
-      Sample sample = row_span.read((view.width - width) / 2 + (2 * x + 1) * width / (2 * side));
+      Sample sample = row_span.read(census_column(view, x));
       for (const Channel channel : {Channel::distance_x, Channel::distance_y})
         sample[channel] *= static_cast<float>(side) / static_cast<float>(view.height);
       points.span().write(y * side + x, sample);
@@ -110,7 +109,7 @@ std::optional<std::string> why_field_is_no_use(const StoredField& field, const R
 Census census_of_stored(const StoredField& field, const Shading& shading, int threads) {
   if (!field.census()) return census_from_rows(field, shading, threads);
   Census census = *field.census();
-  if (shading.texture().kind == TextureKind::none) census.textures.clear();
+  if (!shading.has_texture()) census.textures.clear();
   return census;
 }
 

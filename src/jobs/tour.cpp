@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <numbers>
 #include <numeric>
 
 #include "base/error.h"
@@ -16,10 +18,16 @@ namespace {
 constexpr double doublings_of_a_blend = 6;
 constexpr double doublings_of_a_change_of_limit = 4;
 
-Decimal negated(const Decimal& number) {
-  const std::string& text = number.text();
-  if (number.is_zero()) return number;
-  return Decimal(text.starts_with('-') ? text.substr(1) : "-" + text.substr(text.starts_with('+') ? 1 : 0));
+// A stretch as a complex number, which can be interpolated: a half turn of its direction changes nothing.
+std::complex<double> strain_of(const View& view) {
+  return std::log(view.stretch) * std::polar(1.0, view.stretch_angle * std::numbers::pi / 90);
+}
+
+// The same picture, but for the flip.
+void mirror(View& view) {
+  view.im = view.im.negated();
+  if (view.julia_im) view.julia_im = view.julia_im->negated();
+  view.stretch_angle = 0 - view.stretch_angle;
 }
 
 // Rises smoothly from 0 to 1 over a stretch of a leg, which is moved inside it if need be.
@@ -51,8 +59,9 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
   const auto differ = [&](auto part) {
     return std::ranges::any_of(places, [&](const Recipe& each) { return part(each) != part(first); });
   };
-  if (differ([](const Recipe& each) { return each.view.formula; }))
-    throw InputError("the places of one video must have one formula");
+  if (differ([](const Recipe& each) { return each.view.formula(); }))
+    throw InputError(
+        "the places of one video must have one formula and power, and be all Julia sets or none");
   const auto radius_of = [](const Recipe& each) { return each.view.escape_radius; };
   const double radius = radius_of(*std::ranges::max_element(places, {}, radius_of));
   const int samples = std::ranges::max_element(places, {}, &Recipe::samples)->samples;
@@ -64,11 +73,12 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
     notes.push_back(
         fmt::format("the places differ in size: all are {}x{}, as the first is, and keep their heights",
                     first.view.width, first.view.height));
+  const bool is_symmetric = first.view.family != Family::burning_ship;
   if (differ([](const Recipe& each) { return each.view.flip; }))
-    notes.emplace_back(
-        "the places differ in flip: those unlike the first are visited at their mirror images across the "
-        "real "
-        "axis, which look the same");
+    notes.push_back(
+        fmt::format("the places differ in flip: those unlike the first are {}",
+                    is_symmetric ? "visited at their mirror images across the real axis, which look the same"
+                                 : "seen mirrored"));
   if (differ(radius_of))
     notes.push_back(fmt::format("the places differ in escape radius: all have the largest, {}", radius));
   if (differ([](const Recipe& each) { return each.samples; }))
@@ -80,7 +90,7 @@ std::vector<std::string> make_alike(std::vector<Recipe>& places) {
   for (Recipe& each : places) {
     each.view.width = first.view.width;
     each.view.height = first.view.height;
-    if (each.view.flip != first.view.flip) each.view.im = negated(each.view.im);
+    if (each.view.flip != first.view.flip && is_symmetric) mirror(each.view);
     each.view.flip = first.view.flip;
     each.view.escape_radius = radius;
     each.samples = samples;
@@ -159,7 +169,10 @@ Pose Tour::pose(int index) const {
           point.offset,
           std::lerp(stop.rotation, next->rotation, share),
           limit_along(leg, share, view.iterations, places_[from + 1].view.iterations),
-          {from, rise_over(share, leg.crossing() - width / 2, width)}};
+          {from, rise_over(share, leg.crossing() - width / 2, width)},
+          std::nullopt,
+          point.julia_offset,
+          share};
 }
 
 Shot Tour::shot(int index) const {
@@ -177,7 +190,24 @@ Shot Tour::shot(int index) const {
   const long decimals = std::lround(at.log2_zoom * std::log10(2.0)) + 16;
   view.re = (centre.re + height * at.offset.re).to_places(decimals);
   view.im = (centre.im + height * at.offset.im).to_places(decimals);
+  if (at.julia_offset.re != 0 || at.julia_offset.im != 0) {
+    const BigComplex julia = julia_parameter(view, centre_bits(view));
+    view.julia_re = (julia.re + height * at.julia_offset.re).to_places(decimals);
+    view.julia_im = (julia.im + height * at.julia_offset.im).to_places(decimals);
+  }
+  const std::complex<double> from = strain_of(places_[at.blend.from].view);
+  if (const std::complex<double> to = strain_of(places_[at.blend.from + 1].view); from != to) {
+    const std::complex<double> strain = from + (to - from) * at.share;
+    view.stretch = std::min(std::exp(std::abs(strain)), limits::stretch.high);
+    view.stretch_angle = std::arg(strain) * 90 / std::numbers::pi;
+  }
   return {view, at.place, at.blend, index};
+}
+
+bool Tour::is_rigid() const {
+  return std::ranges::all_of(places_, [&](const Recipe& place) {
+    return place.view.stretch == 1 && show_one_set(place.view, places_.front().view);
+  });
 }
 
 ZoomPath Tour::approach(std::size_t place) const {

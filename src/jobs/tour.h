@@ -33,6 +33,8 @@ struct Pose {
   std::uint64_t limit;
   Blend blend;
   std::optional<int> resting_since = {};  // the frame at which it arrived, if it is at the place
+  Complex<double> julia_offset = {};      // as `offset`
+  double share = 0;                       // of the leg
 };
 
 class Tour {
@@ -47,6 +49,8 @@ class Tour {
 
   [[nodiscard]] Pose pose(int index) const;
   [[nodiscard]] Shot shot(int index) const;
+  // Whether every frame is a turned and scaled part of one picture, as keyframes need.
+  [[nodiscard]] bool is_rigid() const;
   // A plain zoom into the place, from as far out as the tour gets on either side of it.
   [[nodiscard]] ZoomPath approach(std::size_t place) const;
   // All that decides its frames.

@@ -3,11 +3,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "base/error.h"
 #include "model/geometry.h"
+#include "model/scenes.h"
 
 namespace warpbrot {
+
+namespace {
+
+std::vector<Complex<double>> outline_of(const View& view) {
+  if (view.formula().is_classic()) return {{-2.1, 0}, {0.55, 0.5}, {0.55, -0.5}, {-0.15, 1.2}, {-0.15, -1.2}};
+  const View first = at_first_view(view);
+  const double re = first.re.to_double();
+  const double im = first.im.to_double();
+  const double radius = 2 / first.zoom.to_double();
+  return {{re - radius, im}, {re + radius, im}, {re, im - radius}, {re, im + radius}};
+}
+
+}  // namespace
 
 void require_frames_within_limit(double frames) {
   if (frames > most_frames)
@@ -32,8 +47,7 @@ Decimal zoom_showing_whole_set(const View& view) {
   unit.zoom = Decimal("1");
   const BigComplex centre = centre_of(view, 64);
   double reach = 0;  // in half views
-  for (const Complex<double> corner :
-       {Complex<double>{-2.1, 0}, {0.55, 0.5}, {0.55, -0.5}, {-0.15, 1.2}, {-0.15, -1.2}}) {
+  for (const Complex<double> corner : outline_of(view)) {
     const PixelOffset at =
         pixel_offset(unit, {BigFloat(corner.re) - centre.re, BigFloat(corner.im) - centre.im});
     reach = std::max({reach, 2 * std::abs(at.x) / view.width, 2 * std::abs(at.y) / view.height});

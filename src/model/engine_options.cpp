@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/view.h"
+
 namespace warpbrot {
 
 std::optional<Backend> EngineOptions::required_backend() const {
@@ -14,10 +16,11 @@ std::optional<Backend> EngineOptions::required_backend() const {
   return chosen.backend;
 }
 
-void EngineOptions::require_kernel_for(Precision precision) const {
-  if (kernel && is_perturbed(precision) && !info(*kernel).has_deep_form)
-    throw InputError(fmt::format("kernel '{}' cannot draw a perturbed view: choose divergent, tiled or fast",
-                                 info(*kernel).name));
+void EngineOptions::require_kernel_for(Formula formula, Precision precision) const {
+  if (!kernel || can_draw(*kernel, formula, precision)) return;
+  throw InputError(fmt::format("kernel '{}' cannot draw {}: choose divergent, tiled or fast",
+                               info(*kernel).name,
+                               formula.is_classic() ? "a perturbed view" : set_name(formula)));
 }
 
 }  // namespace warpbrot

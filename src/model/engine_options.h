@@ -20,8 +20,8 @@ struct EngineOptions {
 
   // A kernel implies its back end. Throws InputError if the two disagree.
   [[nodiscard]] std::optional<Backend> required_backend() const;
-  // Throws InputError if the kernel has no form for it.
-  void require_kernel_for(Precision precision) const;
+  // Throws InputError if the kernel has no form for them.
+  void require_kernel_for(Formula formula, Precision precision) const;
   [[nodiscard]] Method method(Backend chosen, Precision precision) const {
     return {precision, kernel.value_or(default_kernel(chosen)), shortcuts};
   }

@@ -12,7 +12,7 @@ constexpr auto fittable =
     std::to_array<std::string_view>({"curve", "density", "edge-opacity", "highlights", "offset", "transfer"});
 
 bool is_textured(const Shading& shading) {
-  return shading.texture().kind != TextureKind::none;
+  return shading.has_texture();
 }
 
 const std::vector<double>& values_for(const Shading& shading, const Census& census) {

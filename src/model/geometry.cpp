@@ -13,6 +13,20 @@ BigFloat spacing(const View& view) {
   return BigFloat(4.0) / (BigFloat(view.zoom, working_bits) * view.height);
 }
 
+BigComplex stretched(const BigComplex& offset, const View& view, const BigFloat& factor) {
+  if (view.stretch == 1) return offset;
+  const BigComplex direction = unit_at_degrees(view.stretch_angle, working_bits);
+  const BigComplex turned = offset * conjugate(direction);
+  return BigComplex{turned.re * factor, turned.im / factor} * direction;
+}
+
+Complex<double> up_over_right(const View& view, const BigComplex& right, const BigComplex& up) {
+  if (view.stretch == 1) return {0, view.flip ? -1.0 : 1.0};
+  const BigComplex product = up * conjugate(right);
+  const BigFloat squared = right.re * right.re + right.im * right.im;
+  return {(product.re / squared).to_double(), (product.im / squared).to_double()};
+}
+
 Coordinate<double> make_coordinate(const BigFloat& origin, const BigFloat& column, const BigFloat& row,
                                    const View& view, Precision precision) {
   const double reach = std::abs(origin.to_double()) + std::abs(column.to_double()) * view.width +
@@ -45,16 +59,22 @@ Grid grid_about(const View& view, const BigComplex& centre, int exponent, PixelO
       view, {origin_x + 0.5 - view.width / 2.0 + offset.x, origin_y + 0.5 - view.height / 2.0 + offset.y});
   const BigComplex column = plane_offset(view, {1, 0});
   const BigComplex row = plane_offset(view, {0, 1});
+  const BigComplex up{-row.re, -row.im};
   const BigFloat unit = power_of_two(exponent);
+  const auto in_units = [&](const BigComplex& step) {
+    return Complex<double>{(step.re / unit).to_double(), (step.im / unit).to_double()};
+  };
+  const BigComplex julia = julia_parameter(view, working_bits);
   return {.re = coordinate((centre.re + to_origin.re) / unit, column.re / unit, row.re / unit),
           .im = coordinate((centre.im + to_origin.im) / unit, column.im / unit, row.im / unit),
-          .pixel = {(column.re / unit).to_double(), (column.im / unit).to_double()},
+          .pixel = {in_units(column), in_units(up)},
+          .up_over_right = up_over_right(view, column, up),
           .origin_x = origin_x,
           .origin_y = origin_y,
-          .mirrored = view.flip,
           .limit = view.iterations,
           .escape_radius = view.escape_radius,
-          .formula = view.formula,
+          .formula = view.formula(),
+          .julia = {julia.re.to_double(), julia.im.to_double()},
           .exponent = exponent};
 }
 
@@ -69,22 +89,32 @@ BigComplex centre_difference(const View& from, const View& to) {
 }  // namespace
 
 double log2_spacing(const View& view) {
-  return spacing(view).log2();
+  return spacing(view).log2() - log2_skew(view) / 2;
+}
+
+double log2_skew(const View& view) {
+  return 2 * std::abs(std::log2(view.stretch));
+}
+
+double log2_finest_offset(const View& view) {
+  return std::min(0.0, log2_spacing(view)) * (view.formula().is_julia ? view.power : 1);
 }
 
 BigComplex plane_offset(const View& view, PixelOffset move) {
   const BigComplex rotation = unit_at_degrees(view.rotation, working_bits);
   const BigFloat scale = spacing(view);
-  return {(rotation.re * move.x + rotation.im * move.y) * scale,
-          (rotation.im * move.x - rotation.re * move.y) * scale * (view.flip ? -1.0 : 1.0)};
+  return stretched({(rotation.re * move.x + rotation.im * move.y) * scale,
+                    (rotation.im * move.x - rotation.re * move.y) * scale * (view.flip ? -1.0 : 1.0)},
+                   view, view.stretch);
 }
 
 PixelOffset pixel_offset(const View& view, const BigComplex& change) {
   const BigComplex rotation = unit_at_degrees(view.rotation, working_bits);
   const BigFloat scale = spacing(view);
-  const BigFloat im = change.im * (view.flip ? -1.0 : 1.0);
-  return {((rotation.re * change.re + rotation.im * im) / scale).to_double(),
-          ((rotation.im * change.re - rotation.re * im) / scale).to_double()};
+  const BigComplex plain = stretched(change, view, 1.0 / BigFloat(view.stretch, working_bits));
+  const BigFloat im = plain.im * (view.flip ? -1.0 : 1.0);
+  return {((rotation.re * plain.re + rotation.im * im) / scale).to_double(),
+          ((rotation.im * plain.re - rotation.re * im) / scale).to_double()};
 }
 
 BigFloat::Bits centre_bits(const View& view) {
@@ -93,6 +123,11 @@ BigFloat::Bits centre_bits(const View& view) {
 
 BigComplex centre_of(const View& view, BigFloat::Bits bits) {
   return {BigFloat(view.re, bits), BigFloat(view.im, bits)};
+}
+
+BigComplex julia_parameter(const View& view, BigFloat::Bits bits) {
+  return {BigFloat(view.julia_re.value_or(Decimal()), bits),
+          BigFloat(view.julia_im.value_or(Decimal()), bits)};
 }
 
 PixelMap map_pixels(const View& from, const View& to) {

@@ -18,8 +18,10 @@ struct PixelOffset {
   double y = 0;
 };
 
-// log2 of the distance between neighbouring pixels.
+// log2 of the distance between neighbouring pixels, in the direction in which a stretch makes it least.
 double log2_spacing(const View& view);
+// By how much that is more in the other direction.
+double log2_skew(const View& view);
 
 // The change in c for a move across the image.
 BigComplex plane_offset(const View& view, PixelOffset move);
@@ -27,9 +29,15 @@ BigComplex plane_offset(const View& view, PixelOffset move);
 // The reverse of that.
 PixelOffset pixel_offset(const View& view, const BigComplex& change);
 
+// log2 of the smallest difference between two pixels' orbits that matters. It is the spacing, but a Julia set
+// has no dc to keep orbits apart, and a pass near 0 raises their difference to the power.
+double log2_finest_offset(const View& view);
+
 // Enough to place a point of this view to far less than a pixel.
 BigFloat::Bits centre_bits(const View& view);
 BigComplex centre_of(const View& view, BigFloat::Bits bits);
+// The c of a Julia set, or else 0.
+BigComplex julia_parameter(const View& view, BigFloat::Bits bits);
 
 // Where each position in one picture lies in another. Here (0, 0) is the top left corner.
 struct PixelMap {

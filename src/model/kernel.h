@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "base/warp.h"
+#include "fractal/formulas.h"
+#include "model/precision.h"
 
 namespace warpbrot {
 
@@ -46,7 +48,7 @@ struct KernelInfo {
   Backend backend;
   BlockShape block;
   bool has_shortcuts;
-  bool has_deep_form;  // for perturbed views
+  bool is_general;  // it also draws perturbed views, and other formulas than the classic one
   std::string_view idea;
 };
 
@@ -75,6 +77,10 @@ constexpr std::array<KernelInfo, 8> kernel_table{{
 
 constexpr const KernelInfo& info(Kernel kernel) {
   return kernel_table[static_cast<std::size_t>(kernel)];
+}
+
+constexpr bool can_draw(Kernel kernel, Formula formula, Precision precision) {
+  return info(kernel).is_general || (formula.is_classic() && !is_perturbed(precision));
 }
 
 constexpr Kernel default_kernel(Backend backend) {

@@ -10,6 +10,7 @@ std::vector<Milestone> milestones_of(const TableSpans<N>& tables, const Texture&
   milestones[0] = now;
   for (int m = 1; m < tables.length; ++m) {
     const N& z = tables.orbit[m];
+    if (m == tables.first_index) now = {Kind::first_total, m};
     now.texture = Kind::after_step(now.texture, Kind::mark(texture, in_floats(unscaled(z))));
     if (m == 1 || size_key(z) < size_key(tables.orbit[now.nearest])) now.nearest = m;
     milestones[milestone_at(m + 1)] = now;

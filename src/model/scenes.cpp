@@ -4,12 +4,45 @@
 
 namespace warpbrot {
 
+View Scene::view() const {
+  View view{.re = Decimal(re),
+            .im = Decimal(im),
+            .zoom = Decimal(zoom),
+            .flip = flip,
+            .iterations = iterations,
+            .family = family,
+            .power = power};
+  if (julia_re.empty()) return view;
+  view.julia_re = Decimal(julia_re);
+  view.julia_im = Decimal(julia_im);
+  return view;
+}
+
+View at_first_view(View view) {
+  const auto placed = [&](std::string_view re, std::string_view im, std::string_view zoom) {
+    view.re = Decimal(re);
+    view.im = Decimal(im);
+    view.zoom = Decimal(zoom);
+    return view;
+  };
+  const bool is_julia = view.julia_re || view.julia_im;
+  if (view.power > 2) return placed("0", "0", "1.25");
+  if (is_julia) return placed("0", "0", "1.1");
+  if (view.family == Family::burning_ship) return placed("-0.4", "-0.5", "1.15");
+  if (view.family == Family::tricorn) return placed("-0.3", "0", "1.05");
+  return placed(View().re.text(), View().im.text(), View().zoom.text());
+}
+
 std::span<const Scene> scenes() {
-  static constexpr std::array<Scene, 10> table{{
+  static constexpr std::array<Scene, 14> table{{
       {"home", "-0.5", "0", "1.3333", 1000},
       {"seahorse", "-0.7453", "0.1127", "307.7", 10000},
       {"spiral", "-0.743643887037151", "0.131825904205330", "1e9", 20000},
       {"interior", "-0.1", "0", "20", 10000},
+      {"julia", "0", "0", "2.4", 2000, Family::mandelbrot, 2, "-0.7269", "0.1889"},
+      {"cubic", "0.51079795628", "0.10782647939", "1.5e5", 3000, Family::mandelbrot, 3},
+      {"ship", "-1.762", "-0.028", "42", 1000, Family::burning_ship, 2, {}, {}, true},
+      {"tricorn", "-1.762", "0", "48", 1000, Family::tricorn},
       // The six benchmark places of Kalles Fraktaler, by Karl Runmo and Claude Heiland-Allen.
       {"kf-1e14", "-1.7598171308048478136108250105617982382439999999999999999998",
        "-0.01259331079974986538374663184326485845034", "1e14", 4036},

@@ -38,6 +38,26 @@ SettingType iterations_type() {
 constexpr std::array<Choice<Backend>, 2> backends{
     {{name_of(Backend::cuda), Backend::cuda}, {name_of(Backend::cpu), Backend::cpu}}};
 
+constexpr std::string_view no_julia = "none";
+
+SettingType julia_type(std::optional<Decimal> View::*part) {
+  SettingType type = of_member(
+      part, "X",
+      [](const SettingInput& in) {
+        return lower_case(in.text) == no_julia ? std::nullopt
+                                               : std::optional(parse_coordinate(in.text, in.what));
+      },
+      [](const std::optional<Decimal>& value) { return value ? value->text() : std::string(no_julia); });
+  type.may_be_negative = true;
+  return type;
+}
+
+std::vector<std::string> every_power() {
+  std::vector<std::string> powers;
+  for (int power = 2; power <= highest_power; ++power) powers.push_back(std::to_string(power));
+  return powers;
+}
+
 constexpr auto first_format = std::to_array<std::string_view>(
     {"re", "im", "zoom", "size", "rotate", "flip", "iterations", "escape-radius", "precision", "samples",
      "palette", "density", "offset", "edges", "light", "light-angle"});
@@ -100,6 +120,41 @@ SettingTable make_table() {
        .help = "point the imaginary axis down",
        .help_for_no = "point it up, whatever the place says",
        .written = always_stored},
+      {.name = "stretch",
+       .group = view,
+       .type = real(&View::stretch, limits::stretch),
+       .help = "see F times as far in one direction, and 1 / F across it",
+       .placeholder = "F",
+       .control = Control{.slider = Range{0.01, 100}, .logarithmic = true}},
+      {.name = "stretch-angle",
+       .group = view,
+       .type = real(&View::stretch_angle, limits::degrees),
+       .help = "that direction, anticlockwise from the real axis",
+       .placeholder = "DEGREES",
+       .control = Control{.label = "stretch angle", .slider = Range{-90, 90}}},
+
+      {.name = "formula",
+       .group = formula,
+       .type = one_of(&View::family, "formula",
+                      std::vector<Choice<Family>>{{"mandelbrot", Family::mandelbrot},
+                                                  {"burning-ship", Family::burning_ship},
+                                                  {"tricorn", Family::tricorn}}),
+       .help = "mandelbrot, burning-ship or tricorn",
+       .control = Control()},
+      {.name = "power",
+       .group = formula,
+       .type = whole(&View::power, 2, highest_power),
+       .help = fmt::format("of z, from 2 to {}", highest_power),
+       .control = Control{.choices = every_power()}},
+      {.name = "julia-re",
+       .group = formula,
+       .type = julia_type(&View::julia_re),
+       .help = "draw the Julia set of the c with this real part"},
+      {.name = "julia-im",
+       .group = formula,
+       .type = julia_type(&View::julia_im),
+       .help = "and this imaginary part",
+       .placeholder = "Y"},
 
       {.name = "precision",
        .group = method,

@@ -52,7 +52,7 @@ struct Control {
   std::vector<std::string> choices = {};  // if not the type's
 };
 
-enum class Group { view, colour, hardware, method };
+enum class Group { view, formula, colour, hardware, method };
 
 // When a setting of the recipe is written. Whatever is added after a release must be left out at its default,
 // so that the release's files still open, and its unfinished work is still recognised.

@@ -20,6 +20,10 @@ struct TableSizes {
   int blas = 0;
   int series = 0;
   bool has_excess = false;
+  bool are_folded = false;  // the BLAs
+  bool has_parts = false;
+  int critical_length = length;
+  int first_index = 0;
 
   [[nodiscard]] std::size_t values() const { return std::size_t{1} + length + block_steps; }
 };
@@ -36,6 +40,8 @@ struct TablePiece {
   int first_series = 0;
   std::span<const Series<N>> series = {};
   std::span<const BlaRadii> series_radii = {};
+  std::span<const FoldedBla<N>> folded_blas = {};
+  std::span<const Partwise<PartOf<N>>> parts = {};
 };
 
 // The arrays, in any kind of memory. An Array<T> has reserve() and data().
@@ -47,11 +53,15 @@ struct TableArrays {
   Array<BlaRadii> radii;
   Array<Series<N>> series;
   Array<BlaRadii> series_radii;
+  Array<FoldedBla<N>> folded_blas;
+  Array<Partwise<PartOf<N>>> parts;
 
   void reserve(const TableSizes& sizes) {
     orbit.reserve(sizes.values());
     excess.reserve(sizes.has_excess ? sizes.values() : 0);
-    blas.reserve(sizes.blas);
+    parts.reserve(sizes.has_parts ? sizes.values() : 0);
+    blas.reserve(sizes.are_folded ? 0 : sizes.blas);
+    folded_blas.reserve(sizes.are_folded ? sizes.blas : 0);
     radii.reserve(sizes.blas);
     series.reserve(sizes.series);
     series_radii.reserve(sizes.series);
@@ -66,16 +76,19 @@ struct TableArrays {
     run(piece.orbit, orbit, piece.first_index);
     run(piece.excess, excess, piece.first_index);
     run(piece.blas, blas, piece.first_bla);
+    run(piece.folded_blas, folded_blas, piece.first_bla);
     run(piece.radii, radii, piece.first_bla);
     run(piece.series, series, piece.first_series);
     run(piece.series_radii, series_radii, piece.first_series);
   }
 
   [[nodiscard]] TableSpans<N> spans(const TableSizes& sizes) const {
-    return {orbit.data(),  sizes.has_excess ? excess.data() : nullptr,
-            blas.data(),   radii.data(),
-            series.data(), series_radii.data(),
-            sizes.length,  sizes.levels};
+    return {orbit.data(),          sizes.has_excess ? excess.data() : nullptr,
+            blas.data(),           radii.data(),
+            series.data(),         series_radii.data(),
+            sizes.length,          sizes.levels,
+            folded_blas.data(),    parts.data(),
+            sizes.critical_length, sizes.first_index};
   }
 };
 
@@ -92,8 +105,9 @@ class TableSource {
   [[nodiscard]] const TableSizes& sizes() const { return sizes_; }
 
   [[nodiscard]] double bytes() const {
-    return static_cast<double>(sizes_.values() * sizeof(N) +
-                               sizes_.blas * (sizeof(Bla<N>) + sizeof(BlaRadii)) +
+    const std::size_t value = sizeof(N) + (sizes_.has_parts ? sizeof(Partwise<PartOf<N>>) : 0);
+    const std::size_t bla = sizes_.are_folded ? sizeof(FoldedBla<N>) : sizeof(Bla<N>);
+    return static_cast<double>(sizes_.values() * value + sizes_.blas * (bla + sizeof(BlaRadii)) +
                                sizes_.series * (sizeof(Series<N>) + sizeof(BlaRadii)));
   }
 
@@ -121,7 +135,7 @@ class TableSource {
           {host_.orbit.data(), sizes_.values()},
           {host_.excess.data(), sizes_.has_excess ? sizes_.values() : 0},
           0,
-          {host_.blas.data(), blas},
+          {host_.blas.data(), sizes_.are_folded ? 0 : blas},
           {host_.radii.data(), blas},
           0,
           {host_.series.data(), series},

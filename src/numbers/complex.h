@@ -67,6 +67,28 @@ WARPBROT_SHARED Complex<T> doubled(const Complex<T>& a) {
   return a + a;
 }
 
+// These three are for any complex type.
+template <typename N>
+WARPBROT_SHARED N conjugate(N a) {
+  a.im = -a.im;
+  return a;
+}
+
+// Each part is negated if that of `sides` is negative.
+template <typename N, typename R>
+WARPBROT_SHARED N reflected(N a, const Complex<R>& sides) {
+  a.re = flipped_by(a.re, sides.re);
+  a.im = flipped_by(a.im, sides.im);
+  return a;
+}
+
+template <typename N, typename R>
+WARPBROT_SHARED N times_real(N a, const R& factor) {
+  a.re = a.re * factor;
+  a.im = a.im * factor;
+  return a;
+}
+
 template <typename T>
 WARPBROT_SHARED Complex<Rough<T>> rough(const Complex<T>& a) {
   return {static_cast<Rough<T>>(a.re), static_cast<Rough<T>>(a.im)};

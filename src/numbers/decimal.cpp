@@ -77,6 +77,12 @@ bool Decimal::above_power_of_ten(std::int64_t power) const {
   return exponent_ > power || digits_ > 1 || first_digit_ != '1';
 }
 
+Decimal Decimal::negated() const {
+  if (is_zero()) return *this;
+  return Decimal(text_.starts_with('-') ? text_.substr(1)
+                                        : "-" + text_.substr(text_.starts_with('+') ? 1 : 0));
+}
+
 double Decimal::to_double() const {
   const char* const start = text_.data() + (text_.front() == '+' ? 1 : 0);
   double value = 0;

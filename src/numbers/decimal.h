@@ -23,6 +23,7 @@ class Decimal {
   // Whether the magnitude is above, or below, 10^power.
   [[nodiscard]] bool above_power_of_ten(std::int64_t power) const;
   [[nodiscard]] bool below_power_of_ten(std::int64_t power) const { return is_zero() || exponent_ < power; }
+  [[nodiscard]] Decimal negated() const;
   // The nearest double: infinite or zero when out of range.
   [[nodiscard]] double to_double() const;
 

@@ -31,6 +31,14 @@ WARPBROT_SHARED FloatPair operator-(FloatPair a) {
   return {-a.high, -a.low};
 }
 
+WARPBROT_SHARED FloatPair flipped_by(FloatPair value, float by) {
+  return {flipped_by(value.high, by), flipped_by(value.low, by)};
+}
+
+WARPBROT_SHARED FloatPair magnitude(FloatPair value) {
+  return flipped_by(value, value.high);
+}
+
 // Knuth's two-sum recovers what adding the high parts loses. The error is relative to the operands, not to
 // the result, which is all that an orbit needs.
 WARPBROT_SHARED FloatPair operator+(FloatPair a, FloatPair b) {

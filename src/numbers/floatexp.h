@@ -85,6 +85,15 @@ WARPBROT_SHARED Complex<double> unscaled(Complex<double> a) {
 }
 
 template <typename T>
+WARPBROT_SHARED int exponent_of(FloatExp<T> a) {
+  return a.exponent;
+}
+
+WARPBROT_SHARED int exponent_of(Complex<double> /*a*/) {
+  return 0;
+}
+
+template <typename T>
 WARPBROT_SHARED FloatExp<T> times_power_of_two(FloatExp<T> a, int exponent) {
   return {a.re, a.im, a.exponent + exponent};
 }
@@ -164,6 +173,15 @@ WARPBROT_SHARED int finite_size_key(N a) {
 #endif
     return size_key(a);
 }
+
+// A complex number whose parts have an exponent each, so that neither loses its digits beside the other.
+template <typename T>
+struct Partwise {
+  T re;
+  T im;
+  int re_exponent;
+  int im_exponent;
+};
 
 // For the host.
 template <typename N>

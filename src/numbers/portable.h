@@ -47,6 +47,24 @@ WARPBROT_SHARED To same_bits(From from) {
   return to;
 }
 
+// `value`, negated if the sign bit of `by` is set.
+WARPBROT_SHARED float flipped_by(float value, float by) {
+  return same_bits<float>(same_bits<std::uint32_t>(value) ^ (same_bits<std::uint32_t>(by) & 1U << 31));
+}
+
+WARPBROT_SHARED double flipped_by(double value, double by) {
+  return same_bits<double>(same_bits<std::uint64_t>(value) ^
+                           (same_bits<std::uint64_t>(by) & std::uint64_t{1} << 63));
+}
+
+WARPBROT_SHARED float magnitude(float value) {
+  return ::fabsf(value);
+}
+
+WARPBROT_SHARED double magnitude(double value) {
+  return ::fabs(value);
+}
+
 // Written as selects so that loops over it vectorise. NaN becomes `low`.
 WARPBROT_SHARED float clamped(float value, float low, float high) {
   const float raised = value > low ? value : low;

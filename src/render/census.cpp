@@ -11,8 +11,6 @@
 namespace warpbrot {
 namespace {
 
-constexpr int census_side = 24;
-
 double rounded_to_bits(double value, int bits) {
   int exponent = 0;
   const double fraction = std::frexp(value, &exponent);
@@ -39,41 +37,45 @@ std::vector<double> quantiles_of(const std::vector<Sample>& samples, ColouringMe
 
 // At most a few hundredths of a second.
 bool is_quick_to_compute(const deep::Reference& reference, const View& square) {
-  const double limbs = std::max(4.0, -log2_spacing(square) / 64 + 2);
+  const double limbs = std::max(4.0, -log2_finest_offset(square) / 64 + 2);
   return reference.length() * limbs * limbs < 1e7;
 }
 
 }  // namespace
 
+int census_column(const View& view, int column) {
+  const int width = std::min(view.width, view.height);
+  return (view.width - width) / 2 + (2 * column + 1) * width / (2 * census_side);
+}
+
+int census_row(const View& view, int row) {
+  return (2 * row + 1) * view.height / (2 * census_side);
+}
+
 Census census_of(const FieldSpan& field, const View& view, const Shading& shading) {
   std::vector<Sample> escaped;
-  const int width = std::min(view.width, view.height);
   for (int row = 0; row < census_side; ++row) {
     for (int column = 0; column < census_side; ++column) {
-      const int x = (view.width - width) / 2 + (2 * column + 1) * width / (2 * census_side);
-      const int y = (2 * row + 1) * view.height / (2 * census_side);
-      const Sample sample = field.read(y * field.pitch + x);
+      const Sample sample = field.read(census_row(view, row) * field.pitch + census_column(view, column));
       if (sample.count < view.iterations) escaped.push_back(sample);
     }
   }
   Census census{quantiles_of(escaped, ColouringMethod::smooth, view.height),
                 quantiles_of(escaped, ColouringMethod::distance, view.height),
                 {}};
-  if (shading.texture().kind != TextureKind::none)
-    census.textures = quantiles_of(escaped, shading.method, view.height);
+  if (shading.has_texture()) census.textures = quantiles_of(escaped, shading.method, view.height);
   return census;
 }
 
-Census take_census(const Recipe& recipe, const Plan& plan, Progress& progress) {
+Census take_census(const Recipe& recipe, const Plan& plan, const GridMaker& at_hand, Progress& progress) {
   View square = recipe.view;
   square.width = square.height = static_cast<int>(nominal_height);
   Precision precision = choose_precision(square, recipe.precision).precision;
-  const auto& reference = plan.grid_maker.reference();
+  const auto& reference = at_hand.reference();
   const bool borrows = is_perturbed(precision) && reference && !is_quick_to_compute(*reference, square);
-  if (borrows) precision = plan.grid_maker.precision();
+  if (borrows) precision = at_hand.precision();
   square.width = square.height = census_side;
-  const GridMaker grid_maker(square, precision, progress,
-                             borrows ? plan.grid_maker : plan.grid_maker.afresh());
+  const GridMaker grid_maker(square, precision, progress, borrows ? at_hand : at_hand.afresh());
 
   const Shading& shading = recipe.style.shading;
   Field field(census_side, census_side, Channels::tracked() | shading.channels().among(Channel::texture));
@@ -95,7 +97,8 @@ Census take_census(const Recipe& recipe, const Plan& plan, Progress& progress) {
 }
 
 void fit_colours(Recipe& recipe, const Plan& plan, Progress& progress) {
-  if (needs_census(recipe.style)) recipe.style = fitted_to(recipe.style, take_census(recipe, plan, progress));
+  if (needs_census(recipe.style))
+    recipe.style = fitted_to(recipe.style, take_census(recipe, plan, plan.grid_maker, progress));
 }
 
 }  // namespace warpbrot

@@ -24,11 +24,11 @@ struct GpuStart {
   double ms = 0;
 };
 
-GpuStart start_gpu(int index, Precision precision) {
+GpuStart start_gpu(int index, Formula formula, Precision precision) {
   const Stopwatch clock;
   try {
     gpu::Device device = gpu::open_device(index);
-    if (is_perturbed(precision)) gpu::load_deep_kernels(precision);
+    if (is_perturbed(precision) && formula.is_classic()) gpu::load_deep_kernels(precision);
     return {std::move(device), std::nullopt, clock.ms()};
   } catch (const GpuError& error) {
     return {std::nullopt, error, clock.ms()};
@@ -50,12 +50,13 @@ std::optional<GpuStart> make_reference_beside_gpu(Plan& plan, const View& view, 
   std::shared_future<std::optional<GpuStart>> starting;
   {
     std::promise<void> reference_done;  // leaving this block, in any way, makes it ready
-    starting = std::async(
-        std::launch::async,
-        [=, device = options.device, done = reference_done.get_future()]() -> std::optional<GpuStart> {
-          if (!required && done.wait_for(moment) == std::future_status::ready) return std::nullopt;
-          return start_gpu(device, precision);
-        });
+    starting = std::async(std::launch::async,
+                          [=, formula = view.formula(), device = options.device,
+                           done = reference_done.get_future()]() -> std::optional<GpuStart> {
+                            if (!required && done.wait_for(moment) == std::future_status::ready)
+                              return std::nullopt;
+                            return start_gpu(device, formula, precision);
+                          });
     // A missing driver shows at once, and need not wait for the reference.
     if (required && starting.wait_for(moment) == std::future_status::ready && starting.get()->failure)
       return starting.get();
@@ -97,7 +98,7 @@ bool prefers_gpu(Plan& plan, std::optional<GpuStart>& start, const Recipe& recip
     plan.reason = fmt::format("the CPU needs about {}, {} than a GPU takes to start", duration_text(seconds),
                               quick ? "less" : "more");
     if (quick) return false;
-    start = start_gpu(options.device, precision);
+    start = start_gpu(options.device, recipe.view.formula(), precision);
   }
   if (start->failure) {
     plan.reason = gpu::without_cpu_advice(*start->failure);
@@ -119,8 +120,9 @@ deep::Resources resources_for(const EngineOptions& options) {
 
 Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& progress, double pictures) {
   const View& view = recipe.view;
+  require_consistent(view);
   const auto [precision, warning] = choose_precision(view, recipe.precision);
-  options.require_kernel_for(precision);
+  options.require_kernel_for(view.formula(), precision);
   const std::optional<Backend> required = options.required_backend();
   Plan plan;
   plan.threads = options.threads;
@@ -130,7 +132,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
     start = make_reference_beside_gpu(plan, view, precision, options, progress);
   } else {
     plan.grid_maker = GridMaker(view, precision, progress, GridMaker(resources_for(options)));
-    if (required == Backend::cuda) start = start_gpu(options.device, precision);
+    if (required == Backend::cuda) start = start_gpu(options.device, view.formula(), precision);
   }
   if (required == Backend::cuda && start->failure) throw GpuError(*start->failure);
 
@@ -139,7 +141,7 @@ Plan make_plan(const Recipe& recipe, const EngineOptions& options, Progress& pro
   if (required ? required == Backend::cuda
                : prefers_gpu(plan, start, recipe, options, pictures, *cpu, progress)) {
     plan.engine = gpu::make_engine(*start->device);
-    plan.slow_f64 = start->device->has_slow_f64() && (!options.kernel || info(*options.kernel).has_deep_form);
+    plan.slow_f64 = start->device->has_slow_f64() && (!options.kernel || info(*options.kernel).is_general);
   } else {
     plan.engine = std::move(cpu);
   }

@@ -12,12 +12,15 @@ namespace warpbrot {
 namespace {
 
 std::uint64_t true_count(const View& view, PixelOffset at, const Progress& progress) {
-  const BigComplex centre = centre_of(view, centre_bits(view));
+  const auto bits = static_cast<BigFloat::Bits>(128 - log2_finest_offset(view));
+  const BigComplex centre = centre_of(view, bits);
   const BigComplex away = plane_offset(view, {at.x + 0.5 - view.width / 2.0, at.y + 0.5 - view.height / 2.0});
-  deep::BigOrbit orbit(view.formula, {centre.re + away.re, centre.im + away.im});
-  for (std::uint64_t n = 1; n < view.iterations; ++n) {
+  const Formula formula = view.formula();
+  deep::BigOrbit orbit = formula.is_julia
+                             ? deep::BigOrbit(formula, julia_parameter(view, bits), centre + away)
+                             : deep::BigOrbit(formula, centre + away);
+  for (std::uint64_t n = 0; n < view.iterations; ++n, orbit.step()) {
     progress.throw_if_cancelled();
-    orbit.step();
     const BigComplex& z = orbit.z();
     const double length = std::hypot(z.re.to_double(), z.im.to_double());
     const bool too_near_to_tell = std::abs(length / view.escape_radius - 1) < 1e-12;

@@ -161,9 +161,10 @@ WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& gri
     return slots;
   }
   const bool shortcuts = method.shortcuts && info(method.kernel).has_shortcuts;
+  const bool has_bulbs = shortcuts && grid.formula.is_classic();
   const std::vector<std::uint64_t> reduced =
-      shortcuts ? without_main_bulbs(grid, field) : std::vector<std::uint64_t>();
-  const std::vector<std::uint64_t>& needed = shortcuts ? reduced : field.count;
+      has_bulbs ? without_main_bulbs(grid, field) : std::vector<std::uint64_t>();
+  const std::vector<std::uint64_t>& needed = has_bulbs ? reduced : field.count;
   WarpSlots slots = method.kernel == Kernel::fast ? fast(shortcuts, block, grid, field, needed)
                     : method.kernel == Kernel::refill
                         ? refill(field, grid.limit, multiprocessors)

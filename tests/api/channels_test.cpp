@@ -47,6 +47,19 @@ class LibraryChannels : public EachBackend {
 };
 INSTANTIATE_FOR_EACH_BACKEND(LibraryChannels);
 
+TEST_P(LibraryChannels, AreOfTheFormulaAtItsFirstViewUnlessOneIsGiven) {
+  std::vector<std::uint64_t> counts(pixels);
+  set("re", "-0.5");
+  set("julia-re", "-1");
+  EXPECT_EQ(render("fraction", pixels), WARPBROT_BAD_INPUT);
+  EXPECT_THAT(warpbrot_message(), HasSubstr("julia-im is missing"));
+  set("julia-im", "0.2");
+  set("formula", "tricorn");
+  ASSERT_EQ(render("fraction", pixels, counts.data(), pixels), WARPBROT_OK) << warpbrot_message();
+  const View view = view_with("formula=tricorn julia-re=-1 julia-im=0.2 re=-0.5 zoom=1.1", width, height);
+  EXPECT_EQ(counts, reference_field(view, whole(view), Precision::f64).count);
+}
+
 TEST_P(LibraryChannels, AreThePipelinesInTheOrderNamed) {
   View view;
   view.width = width;

@@ -33,8 +33,7 @@ TEST_P(Adaptive, IsTheSameFromEveryKernelAndInAnyTiling) {
     Progress progress;
     const GridMaker grid_maker(recipe.view, precision.precision, progress);
     for (const KernelInfo& kernel : kernel_table) {
-      if (kernel.backend != GetParam() || (is_perturbed(precision.precision) && !kernel.has_deep_form))
-        continue;
+      if (kernel.backend != GetParam() || (is_perturbed(precision.precision) && !kernel.is_general)) continue;
       const Pipeline pipeline(recipe, {precision.precision, kernel.kernel, true}, grid_maker);
       Image image(19, 13);
       const Tiling tiling(19, 13, 12, 7);

@@ -180,7 +180,7 @@ TEST_P(Deep, EveryKernelAndTargetGivesTheSameField) {
     for (const Precision precision : deep_precisions) {
       const Field expected = reference_field(view, whole(view), precision);
       for (const KernelInfo& kernel : kernel_table) {
-        if (kernel.backend != GetParam() || !kernel.has_deep_form) continue;
+        if (kernel.backend != GetParam() || !kernel.is_general) continue;
         for (const std::int64_t target :
              kernel.kernel == Kernel::simd ? simd_targets() : std::vector<std::int64_t>{0}) {
           const ScopedSimdTarget scoped(target);

@@ -19,8 +19,8 @@ std::vector<deep::FloatExp64> take_steps(deep::OrbitSource& source, std::size_t 
 void expect_mpfrs_orbit(const BigComplex& c, std::size_t steps, const deep::Resources& resources = {}) {
   const BigFloat::Bits bits = c.re.bits();
   SCOPED_TRACE(bits);
-  deep::OrbitSource source(Formula::mandelbrot, c, 256, resources);
-  deep::BigOrbit truth(Formula::mandelbrot, {c.re.with_bits(bits + 64), c.im.with_bits(bits + 64)});
+  deep::OrbitSource source(c, 256, resources);
+  deep::BigOrbit truth(Formula(), {c.re.with_bits(bits + 64), c.im.with_bits(bits + 64)});
   for (const deep::FloatExp64& value : take_steps(source, steps)) {
     truth.step();
     const BigComplex rounded = deep::to_big(value);

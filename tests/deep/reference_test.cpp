@@ -52,8 +52,8 @@ TEST(Reference, IsTheSameOnAnyNumberOfThreads) {
 
 TEST(PackedOrbit, GivesBackEveryBitFromAFewBytesAStep) {
   const BigComplex c = centre_of(scene_view("kf-1e50", 30, 20), 290);
-  deep::OrbitSource source(Formula::mandelbrot, c, 256, {});
-  deep::PackedOrbit packed(Formula::mandelbrot, {c.re.to_double(), c.im.to_double()});
+  deep::OrbitSource source(c, 256, {});
+  deep::PackedOrbit packed({c.re.to_double(), c.im.to_double()});
   std::vector<deep::FloatExp64> all;
   const auto append = [&](const std::vector<deep::FloatExp64>& values) {
     packed.append(values);

@@ -59,24 +59,37 @@ TYPED_TEST(InEachNumberType, MandelbrotStepsAndPerturbsAsItsDefinitionSays) {
             tolerance);
 }
 
-TEST(Trackers, TwoAtOnceGiveWhatEachGivesAlone) {
-  const View view = scene_view("home", 8, 8);
-  const PatchGrid<double> points(make_grid(view, Precision::f64), {0, 0, 8, 8});
-  const auto measured = [&]<typename Tracker>(Tracker /*tracker*/) {
-    Orbit<double, Tracker> orbit{};
-    while (within(orbit.z, points.squared_radius))
-      orbit = stepped<Mandelbrot>(orbit, {0.4, 0.3}, points.pixel);
-    return Tracker::measure(orbit.z, orbit.tracked(), points);
-  };
-  const Sample alone = measured(Derivative());
-  EXPECT_NE(alone[Channel::distance_x], 0);
-  EXPECT_EQ(measured(Both<Derivative, Untracked>()), alone);
-  EXPECT_EQ(measured(Both<Untracked, Derivative>()), alone);
+Plain defined_step(Formula formula, Plain z, Plain c) {
+  if (formula.family == Family::burning_ship) z = {std::abs(z.real()), std::abs(z.imag())};
+  return std::pow(formula.family == Family::tricorn ? std::conj(z) : z, formula.power) + c;
+}
+
+TEST(Formulas, StepAsTheirDefinitionsSayInEachType) {
+  const Plain c(-0.7, 0.2);
+  for (const Family family : {Family::mandelbrot, Family::burning_ship, Family::tricorn}) {
+    for (int power = 2; power <= highest_power; ++power) {
+      for (const Plain z : {Plain(0.3, -0.9), Plain(-0.8, 0.4), Plain(-0.5, -0.7)}) {
+        const Formula formula{family, power};
+        const Plain expected = defined_step(formula, z, c);
+        with_other_formula(formula, [&](auto map) {
+          EXPECT_LT(
+              std::abs(plain(map.step(number<Complex<double>>(z), number<Complex<double>>(c))) - expected),
+              1e-14);
+          EXPECT_LT(std::abs(plain(map.step(number<Complex<FloatPair>>(z), number<Complex<FloatPair>>(c))) -
+                             expected),
+                    1e-12);
+        });
+        deep::BigOrbit big(formula, number<BigComplex>(c), number<BigComplex>(z));
+        big.step();
+        EXPECT_LT(std::abs(plain(big.z()) - expected), 1e-14) << set_name(formula);
+      }
+    }
+  }
 }
 
 TEST(BigOrbit, ItsTunedStepAgreesWithTheFormula) {
   const auto c = number<BigComplex>({-0.12, 0.74});
-  deep::BigOrbit tuned(Formula::mandelbrot, c);
+  deep::BigOrbit tuned(Formula(), c);
   auto z = number<BigComplex>(0);
   for (int n = 0; n < 100; ++n) {
     tuned.step();

@@ -30,7 +30,7 @@ gpu::Device imaginary_device() {
 
 TEST(LaunchBudget, FillsALaunchWithoutOverrunningIt) {
   const gpu::Device device = imaginary_device();
-  const gpu::LaunchBudget budget(device, Precision::f64, Channels());
+  const gpu::LaunchBudget budget(device, {}, Precision::f64, Channels());
   for (const std::uint64_t pixels : {1, 1000, 1'000'000, 4'000'000}) {
     const int steps = budget.steps_for(pixels);
     EXPECT_EQ(steps % deferred_steps, 0);
@@ -43,18 +43,29 @@ TEST(LaunchBudget, FillsALaunchWithoutOverrunningIt) {
 
 TEST(LaunchBudget, GivesDearerStepsLessRoom) {
   const auto steps = [](Precision precision, Channels channels) {
-    return gpu::LaunchBudget(imaginary_device(), precision, channels).steps_for(1'000'000);
+    return gpu::LaunchBudget(imaginary_device(), {}, precision, channels).steps_for(1'000'000);
   };
   EXPECT_LT(steps(Precision::f64, Channels()), steps(Precision::f32, Channels()));
   EXPECT_LT(steps(Precision::f64, Channels::tracked()), steps(Precision::f64, Channels()));
 }
 
+TEST(LaunchBudget, GivesHigherPowersLessRoom) {
+  for (const Precision precision : {Precision::f64, Precision::perturbed}) {
+    const auto steps = [&](int power) {
+      return gpu::LaunchBudget(imaginary_device(), {.power = power}, precision, Channels())
+          .steps_for(100'000);
+    };
+    EXPECT_LT(steps(3), steps(2));
+    EXPECT_LT(4 * steps(16), steps(2));
+  }
+}
+
 TEST(LaunchBudget, AlwaysMakesProgressAndNeverOverflows) {
   const gpu::Device device = imaginary_device();
-  const gpu::LaunchBudget tiny(device, Precision::f64, Channels::tracked(), 1e-12);
+  const gpu::LaunchBudget tiny(device, {}, Precision::f64, Channels::tracked(), 1e-12);
   EXPECT_GE(tiny.steps_for(4'000'000), deferred_steps);
   EXPECT_GE(tiny.pixels_for(limits::iterations), std::uint64_t{warp_size} * device.multiprocessors);
-  EXPECT_GT(gpu::LaunchBudget(device, Precision::f32, Channels(), 1e9).steps_for(1), 1'000'000);
+  EXPECT_GT(gpu::LaunchBudget(device, {}, Precision::f32, Channels(), 1e9).steps_for(1), 1'000'000);
 }
 
 TEST(FastPassSteps, ReachAnyLimitExactlyInFewPasses) {
@@ -277,7 +288,7 @@ INSTANTIATE_TEST_SUITE_P(Gpu, SlowPasses, testing::ValuesIn(cuda_kernels()), ker
 
 TEST_P(SlowPasses, GiveTheSameFieldInBands) {
   // A band is never less than fills the GPU; this is a little over two of them.
-  const gpu::LaunchBudget budget(gpu_device(), Precision::f64, Channels(), shortest_launches);
+  const gpu::LaunchBudget budget(gpu_device(), {}, Precision::f64, Channels(), shortest_launches);
   constexpr int width = 501;
   const int height = static_cast<int>(2 * budget.pixels_for(limits::iterations) / width) + 7;
   EXPECT_GE(expect_same_as_scalar(scene_view("home", width, height, 50), {nullptr, shortest_launches, {}}),

@@ -2,6 +2,7 @@
 // results.
 
 #include "render/pipeline.h"
+#include "simt/kernel_model.h"
 #include "simt/runtime/simulated_device.h"
 #include "tests/support/digits.h"
 

@@ -81,6 +81,8 @@ TEST_F(SettingsInCommands, EachRowOfTheRecipeSurvivesTheCopiedCommandAndThePng) 
     if (!setting.type.is_in_recipe || setting.name == "fit") continue;  // the command has the fit's results
     Recipe recipe = with_unusual(setting).recipe;
     if (setting.name == "colouring") recipe.style.curve = {{1, 0}, {9, 1}};  // or a histogram would be fitted
+    if (recipe.view.julia_re || recipe.view.julia_im)
+      recipe.view.julia_re = recipe.view.julia_im = Decimal("-0.25");
     if (setting.name != "size") recipe.view.width = recipe.view.height = 8;
     const Arguments command = shell_words(render_command_for(recipe));
     ASSERT_EQ(run_program({command.begin() + 1, command.end()}, options).status, 0) << setting.name;

@@ -7,6 +7,7 @@
 
 #include "cpu/cpu_engine.h"
 #include "cpu/processor.h"
+#include "model/engine_options.h"
 #include "render/pipeline.h"
 #include "tests/support/testing.h"
 
@@ -123,6 +124,18 @@ TEST_P(Kernels, MatchWhereOrbitsOverflowAtOnce) {
   for (const double radius : {2.0, 1e9}) {
     view.escape_radius = radius;
     expect_same_as_scalar(view);
+  }
+}
+
+TEST_P(Kernels, MatchForEveryFormulaOrRefuseIt) {
+  for (const View& view : formula_views()) {
+    if (info(GetParam().kernel).is_general) {
+      expect_same_as_scalar(view);
+    } else {
+      const EngineOptions options{.backend = {}, .kernel = GetParam().kernel};
+      EXPECT_THAT(message_from([&] { options.require_kernel_for(view.formula(), Precision::f64); }),
+                  HasSubstr(set_name(view.formula())));
+    }
   }
 }
 

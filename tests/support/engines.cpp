@@ -12,6 +12,7 @@
 #include "deep/grid_maker.h"
 #include "model/geometry.h"
 #include "model/scenes.h"
+#include "model/settings.h"
 
 #if WARPBROT_HAS_CUDA
 #include "gpu/device_field.h"
@@ -101,10 +102,13 @@ View point_view(std::string_view re, std::string_view im, std::uint64_t iteratio
 }
 
 std::string describe(const View& view) {
-  return fmt::format(
-      "--re {} --im {} --zoom {} --size {}x{} --iterations {} --escape-radius {} --rotate {}{}",
-      view.re.text(), view.im.text(), view.zoom.text(), view.width, view.height, view.iterations,
-      view.escape_radius, view.rotation, view.flip ? " --flip" : "");
+  const Settings settings{{view, {}, 1, {}}};
+  std::string flags;
+  for (const Setting& setting : settings_table()) {
+    if (!setting.is_at_default(settings))
+      flags += fmt::format("--{}={} ", setting.name, text_of(setting.type.value(settings)));
+  }
+  return flags;
 }
 
 std::string describe(const Method& method, Channels channels) {

@@ -46,6 +46,12 @@ inline std::span<const PrecisionInfo> direct_precisions() {
 View scene_view(std::string_view name, int width, int height, std::uint64_t iterations = 0);
 // One pixel, exactly at c.
 View point_view(std::string_view re, std::string_view im, std::uint64_t iterations);
+// From words such as "formula=tricorn zoom=1e9", over `home` at this size.
+View view_with(std::string_view settings, int width, int height);
+// A small picture of each kind of kernel for the other formulas, and of each that may differ in rounding.
+std::vector<View> formula_views();
+// Perturbed ones.
+std::vector<View> deep_formula_views(int width, int height);
 // As command-line flags, so that a failure can be repeated by hand.
 std::string describe(const View& view);
 std::string describe(const Method& method, Channels channels);

@@ -13,24 +13,23 @@ namespace warpbrot::test {
 class Oracle {
  public:
   explicit Oracle(View view, mpfr_prec_t bits = 128) : view_(std::move(view)) {
-    mpfr_inits2(bits, re_, im_, x_, y_, a_, b_, nullptr);
+    mpfr_inits2(bits, re_, im_, x_, y_, a_, b_, t_, nullptr);
   }
   Oracle(const Oracle&) = delete;
   Oracle& operator=(const Oracle&) = delete;
-  ~Oracle() { mpfr_clears(re_, im_, x_, y_, a_, b_, nullptr); }
+  ~Oracle() { mpfr_clears(re_, im_, x_, y_, a_, b_, t_, nullptr); }
 
   std::uint64_t count(double column, double row) {
     locate(column, row);
     mpfr_set_zero(x_, 1);
     mpfr_set_zero(y_, 1);
-    for (std::uint64_t n = 1; n < view_.iterations; ++n) {
-      mpfr_sqr(a_, x_, nearest);
-      mpfr_sqr(b_, y_, nearest);
-      mpfr_mul(y_, x_, y_, nearest);
-      mpfr_mul_2ui(y_, y_, 1, nearest);
-      mpfr_add(y_, y_, im_, nearest);
-      mpfr_sub(x_, a_, b_, nearest);
-      mpfr_add(x_, x_, re_, nearest);
+    if (view_.julia_re && view_.julia_im) {
+      mpfr_swap(x_, re_);
+      mpfr_swap(y_, im_);
+      mpfr_set_str(re_, view_.julia_re->text().c_str(), 10, nearest);
+      mpfr_set_str(im_, view_.julia_im->text().c_str(), 10, nearest);
+    }
+    for (std::uint64_t n = 0; n < view_.iterations; ++n, step()) {
       if (std::hypot(mpfr_get_d(x_, nearest), mpfr_get_d(y_, nearest)) < 0.99 * view_.escape_radius) continue;
       mpfr_fmma(a_, x_, x_, y_, y_, nearest);
       if (mpfr_cmp_d(a_, view_.escape_radius * view_.escape_radius) > 0) return n;
@@ -57,6 +56,40 @@ class Oracle {
  private:
   static constexpr mpfr_rnd_t nearest = MPFR_RNDN;
 
+  void step() {
+    if (view_.family == Family::burning_ship) {
+      mpfr_abs(x_, x_, nearest);
+      mpfr_abs(y_, y_, nearest);
+    }
+    if (view_.family == Family::tricorn) mpfr_neg(y_, y_, nearest);
+    mpfr_sqr(a_, x_, nearest);
+    mpfr_sqr(b_, y_, nearest);
+    mpfr_sub(a_, a_, b_, nearest);
+    mpfr_mul(b_, x_, y_, nearest);
+    mpfr_mul_2ui(b_, b_, 1, nearest);
+    for (int power = 2; power < view_.power; ++power) {
+      mpfr_fmms(t_, a_, x_, b_, y_, nearest);
+      mpfr_fmma(b_, a_, y_, b_, x_, nearest);
+      mpfr_swap(a_, t_);
+    }
+    mpfr_add(x_, a_, re_, nearest);
+    mpfr_add(y_, b_, im_, nearest);
+  }
+
+  // The offset's part along the direction grows, and the rest shrinks.
+  void stretch() {
+    mpfr_const_pi(a_, nearest);
+    mpfr_mul_d(a_, a_, view_.stretch_angle, nearest);
+    mpfr_div_ui(a_, a_, 180, nearest);
+    mpfr_sin_cos(im_, re_, a_, nearest);
+    mpfr_fmma(a_, x_, re_, y_, im_, nearest);
+    mpfr_fmms(b_, y_, re_, x_, im_, nearest);
+    mpfr_mul_d(a_, a_, view_.stretch, nearest);
+    mpfr_div_d(b_, b_, view_.stretch, nearest);
+    mpfr_fmms(x_, a_, re_, b_, im_, nearest);
+    mpfr_fmma(y_, a_, im_, b_, re_, nearest);
+  }
+
   void locate(double column, double row) {
     mpfr_const_pi(a_, nearest);
     mpfr_mul_d(a_, a_, view_.rotation, nearest);
@@ -67,6 +100,7 @@ class Oracle {
     mpfr_fmms(x_, a_, re_, b_, im_, nearest);
     mpfr_fmma(y_, a_, im_, b_, re_, nearest);
     if (view_.flip) mpfr_neg(y_, y_, nearest);
+    if (view_.stretch != 1) stretch();
 
     mpfr_set_str(a_, view_.zoom.text().c_str(), 10, nearest);
     mpfr_mul_si(a_, a_, view_.height, nearest);
@@ -78,7 +112,7 @@ class Oracle {
   }
 
   View view_;
-  mpfr_t re_, im_, x_, y_, a_, b_;
+  mpfr_t re_, im_, x_, y_, a_, b_, t_;
 };
 
 }  // namespace warpbrot::test

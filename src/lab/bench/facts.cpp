@@ -81,7 +81,7 @@ Facts view_facts(const View& view) {
   settings.recipe.view = view;
   Facts facts;
   for (const Setting* setting : in_stored_order()) {
-    if (setting->group != Group::view) continue;
+    if (setting->group != Group::view && setting->group != Group::formula) continue;
     for (const Setting& part : setting->stored_parts()) {
       std::visit(
           [&]<typename T>(const T& typed) {
@@ -90,6 +90,7 @@ Facts view_facts(const View& view) {
           part.type.value(settings));
     }
   }
+  if (!view.formula().is_julia) facts.merge({{"julia_re", {}}, {"julia_im", {}}});
   return facts;
 }
 

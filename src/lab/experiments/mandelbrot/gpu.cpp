@@ -16,13 +16,16 @@ struct DeviceOrder {
   gpu::DeviceBuffer<std::byte> queue;
   gpu::DeviceBuffer<unsigned> length{1};
 
-  DeviceOrder(const GpuRow& row, int width, const gpu::Stream& stream) {
+  DeviceOrder(const GpuRow& row, const Grid& grid, const Patch& patch, const gpu::Stream& stream) {
     with_number_type(row.method.precision, [&]<typename T>(T /*zero*/) {
+      const PatchGrid<T> points(grid, patch);
       std::vector<kernels::Survivor<T, Untracked>> pixels;
       pixels.reserve(row.order.size());
       for (const std::uint32_t pixel : row.order) {
+        const auto column = static_cast<std::uint16_t>(pixel % patch.width);
+        const auto line = static_cast<std::uint16_t>(pixel / patch.width);
         pixels.push_back(
-            {{}, static_cast<std::uint16_t>(pixel % width), static_cast<std::uint16_t>(pixel / width), 0});
+            {first_orbit<AnyFormula, Untracked>(points, points.point(column, line)), column, line, 0});
       }
       const auto bytes = std::as_bytes(std::span(pixels));
       const auto count = static_cast<unsigned>(pixels.size());
@@ -59,7 +62,7 @@ void measure_mandelbrot_on_gpu(Lab& lab, const Subject& subject, const std::vect
     }
     gpu::PassOptions options;
     if (!entry.order.empty()) {
-      const DeviceOrder& order = orders.emplace_back(entry, patch.width, bench.stream());
+      const DeviceOrder& order = orders.emplace_back(entry, subject.grid, patch, bench.stream());
       options.order = order.queue.data();
       options.order_length = order.length.data();
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <optional>
 #include <random>
@@ -34,7 +35,7 @@ Subject make_subject(Lab& lab, const Recipe& recipe) {
 
   const auto [precision, warning] = choose_precision(view, recipe.precision);
   if (warning) lab.report.verdict.push_back("Take care: " + *warning + ".");
-  lab.options.engine.require_kernel_for(precision);
+  lab.options.engine.require_kernel_for(view.formula(), precision);
   const GridMaker grid_maker(view, precision, lab.progress);
   Subject subject{
       precision, grid_maker, grid_maker.grid(view),
@@ -101,8 +102,12 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
   }
 }
 
-Excerpt source_of(const Method& method) {
+Excerpt source_of(const Method& method, Formula formula) {
   if (method.kernel == Kernel::tiled) return excerpt("kernels/escape/tiled.cu", "// A warp is 32 threads", 3);
+  if (!formula.is_classic() && is_perturbed(method.precision))
+    return excerpt("kernels/perturb/formulas.cu", "if (const Skip skip", 9);
+  if (!formula.is_classic() && method.kernel == Kernel::divergent)
+    return excerpt("kernels/escape/formulas.cu", "while (probe.stays", 4);
   if (is_perturbed(method.precision))
     return method.kernel == Kernel::fast ? excerpt("kernels/perturb/turn.cuh", "if (const Skip skip", 7)
                                          : excerpt("kernels/perturb/divergent.cu", "while (probe.stays", 1);
@@ -114,8 +119,8 @@ Excerpt source_of(const Method& method) {
     case Kernel::refill:
       return excerpt("kernels/escape/refill.cu", "__ballot_sync", 8);
     case Kernel::fast:
-      return method.shortcuts ? excerpt("kernels/escape/fast.cu", "watch.repeats", 1)
-                              : excerpt("kernels/escape/fast.cu", "= fast_steps<", 5);
+      return method.shortcuts ? excerpt("kernels/escape/fast.cuh", "watch.repeats", 1)
+                              : excerpt("kernels/escape/fast.cuh", "= fast_steps<", 5);
     default:
       return excerpt("kernels/escape/divergent.cu", "while (probe.stays", 7);
   }
@@ -225,8 +230,12 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
   const auto brief = [](const Decimal& number) {
     return number.text().size() > 24 ? BigFloat(number, 64).to_digits(15).text() + "..." : number.text();
   };
+  std::string name = view.formula().is_classic() ? "Mandelbrot" : set_name(view.formula());
+  if (view.julia_re && view.julia_im)
+    name += fmt::format(" for c = ({}, {})", brief(*view.julia_re), brief(*view.julia_im));
+  name.front() = static_cast<char>(std::toupper(name.front()));
   report.title =
-      fmt::format("Mandelbrot at ({}, {}), zoom {}: {}x{}, limit {}, {}", brief(view.re), brief(view.im),
+      fmt::format("{} at ({}, {}), zoom {}: {}x{}, limit {}, {}", name, brief(view.re), brief(view.im),
                   brief(view.zoom), view.width, view.height, view.iterations, info(subject.precision).name);
   report.settings.merge(view_facts(view));
   report.settings.merge(
@@ -245,6 +254,12 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
       "ms: the median run. /scalar, /divergent: how many times faster. ceiling: {} / time, as a share of the "
       "FMA rate measured in this run.",
       is_perturbed(subject.precision) ? "6 x the sum of the moves" : "4 x the sum of the counts"));
+  if (!view.formula().is_classic())
+    report.legend.emplace_back(
+        "branchless, unrolled and refill draw only the Mandelbrot set of z^2 + c, as do the tests for its "
+        "two "
+        "bulbs. Here the one shortcut is to stop where z repeats exactly. Above power 2, there is no "
+        "ceiling.");
   lab.explain_efficiency();
 
   Table& kernels =
@@ -256,11 +271,11 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
   std::vector<GpuRow> rows;
   for (const KernelInfo& kernel : kernel_table) {
     if (kernel.backend != Backend::cuda || !wanted(lab, kernel)) continue;
-    if (is_perturbed(subject.precision) && !kernel.has_deep_form) continue;
+    if (!can_draw(kernel.kernel, view.formula(), subject.precision)) continue;
     for (const auto& [label, shortcuts] : shortcut_variants(lab, subject, kernel)) {
       Row& row = add_gpu_row(lab, kernels, label, subject, {subject.precision, kernel.kernel, shortcuts},
                              kernel.block, rows);
-      row.source = source_of({subject.precision, kernel.kernel, shortcuts});
+      row.source = source_of({subject.precision, kernel.kernel, shortcuts}, view.formula());
       if (shortcuts && !is_perturbed(subject.precision))
         row.set(useful, {});  // how many steps a cycle needs is not known
     }

@@ -24,7 +24,9 @@ struct Subject {
 
   [[nodiscard]] const Field& work() const { return moves.width > 0 ? moves : counts; }
   // The fewest that the method's work takes, where that is known: four for a step, and six for a move.
+  // Both are for power 2.
   [[nodiscard]] std::optional<double> operations(const Method& method) const {
+    if (grid.formula.power > 2) return std::nullopt;
     if (is_perturbed(precision)) return runs_on_floats(precision) ? std::nullopt : std::optional(6 * steps);
     return precision <= Precision::f64 && !method.shortcuts ? std::optional(4 * steps) : std::nullopt;
   }
