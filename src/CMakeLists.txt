@@ -23,10 +23,11 @@ warpbrot_layer(colour
 warpbrot_layer(io
   SOURCES images/npy_writer.cpp images/png_reader.cpp images/png_strips.cpp images/png_text.cpp images/png_writer.cpp
           locations/bookmarks.cpp locations/command_text.cpp locations/f3_toml.cpp locations/foreign.cpp
-          locations/kf_settings.cpp locations/kfr.cpp locations/location_output.cpp locations/place.cpp
-          locations/recipe_text.cpp locations/unread_formats.cpp locations/xpf.cpp locations/xpf_commands.cpp
-          palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp palettes/style_file.cpp palettes/ugr.cpp
-          video/video_encoder.cpp
+          locations/kf_settings.cpp locations/kfr.cpp locations/location_output.cpp locations/par.cpp
+          locations/par_entries.cpp locations/place.cpp locations/recipe_text.cpp locations/unread_formats.cpp
+          locations/xpf.cpp locations/xpf_commands.cpp
+          palettes/fractint_colours.cpp palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp
+          palettes/style_file.cpp palettes/ugr.cpp video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
 set(print_and_raw

@@ -30,6 +30,7 @@ add_executable(warpbrot_tests
   gpu/gpu_test.cpp
   io/images/png_test.cpp
   io/locations/locations_test.cpp
+  io/locations/par_test.cpp
   io/palettes/gradients_test.cpp
   io/palettes/palette_file_test.cpp
   jobs/film_test.cpp

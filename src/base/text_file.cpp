@@ -73,4 +73,13 @@ std::string read_text_file(const std::filesystem::path& path) {
   }
 }
 
+std::pair<std::string, std::string> file_and_entry(const std::string& name) {
+  std::error_code ignored;
+  for (std::size_t end = name.size(); end != std::string::npos && end > 0; end = name.rfind(':', end - 1)) {
+    if (std::filesystem::exists(name.substr(0, end), ignored))
+      return {name.substr(0, end), name.substr(std::min(end + 1, name.size()))};
+  }
+  return {name, {}};
+}
+
 }  // namespace warpbrot

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
 
 namespace warpbrot {
 
@@ -22,5 +23,8 @@ std::string read_text(std::istream& file, std::string start = {});
 
 // Its errors name the file.
 std::string read_text_file(const std::filesystem::path& path);
+
+// "FILE:ENTRY", apart at the colon before which there is a file. If there is none, all of it is the file.
+std::pair<std::string, std::string> file_and_entry(const std::string& name);
 
 }  // namespace warpbrot

@@ -32,7 +32,7 @@ struct AnimateFlags {
 // A scene's name wins over a file's, and that over a bookmark's.
 Recipe stop_named(const std::string& name, const AnimateFlags& flags) {
   std::error_code ignored;
-  if (find_named(scenes(), name) != nullptr || std::filesystem::exists(name, ignored))
+  if (find_named(scenes(), name) != nullptr || std::filesystem::exists(file_and_entry(name).first, ignored))
     return flags.settings.recipe(name);
   if (std::optional<Recipe> bookmark = find_bookmark(default_bookmarks_path(), name))
     return flags.settings.recipe(*std::move(bookmark));

@@ -34,9 +34,10 @@ Recipe with_notes_printed(const Place& place) {
 }  // namespace
 
 Option place_option(Text& place) {
-  Option option{"PLACE", &place, "",
-                fmt::format("a .png, .jpg, .tif, .exr, .kfr, .f3.toml or .xpf file, or a scene: {}",
-                            names_in(scenes()))};
+  Option option{
+      "PLACE", &place, "",
+      fmt::format("a .png, .jpg, .tif, .exr, .kfr, .f3.toml, .xpf or .par[:NAME] file, or a scene: {}",
+                  names_in(scenes()))};
   for (const Scene& scene : scenes()) option.choices.emplace_back(scene.name);
   return option;
 }
@@ -46,7 +47,8 @@ Options SettingFlags::options(std::initializer_list<Group> groups) {
   for (const Group group : groups) {
     if (group == Group::colour) {
       options.push_back({"--style", &style_, "FILE",
-                         "the colours of a saved style, a picture, a .kfr or a .kfp", heading_of(group)});
+                         "the colours of a saved style, a picture, a .kfr, a .kfp or a .par",
+                         heading_of(group)});
       options.push_back({"--own-colours", &own_colours_, "", "draw a .kfr as Kalles Fraktaler colours it",
                          heading_of(group)});
     }
@@ -135,7 +137,7 @@ Place SettingFlags::laid_over(Place loaded, const Text& file) const {
   }
   if (own_colours_ && style_) throw InputError("--own-colours and --style both choose the colours: give one");
   if (own_colours_ && !file) throw InputError("--own-colours needs a .kfr file as PLACE");
-  if (own_colours_ || style_) {
+  if ((own_colours_ && !loaded.has_own_colours) || style_) {
     std::erase_if(loaded.notes,
                   [](const std::string& text) { return text.starts_with("the file's colour settings"); });
     for (std::string& text : apply_style_file(style_.value_or(file.value_or("")), settings.recipe))

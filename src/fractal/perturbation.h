@@ -87,7 +87,12 @@ class Perturbation {
         interior_origin_(in_rough(grid.interior.origin)),
         interior_scale_(in_rough(grid.interior.scale)),
         interior_margin_(static_cast<Rough<T>>(grid.interior.margin)),
-        shortcuts_(shortcuts) {}
+        shortcuts_(shortcuts),
+        first_z_by_pixel_(tangents_if(grid.formula.is_julia, grid)),
+        parts_(tables.parts),
+        critical_length_(tables.critical_length),
+        first_index_(tables.first_index),
+        cancelling_keys_(cancelling_octaves * key_octave<N> / (grid.formula.power - 1)) {}
 
   PatchGrid<T> points;
 

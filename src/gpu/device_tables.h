@@ -28,7 +28,7 @@ class DeviceTables {
     TableArrays<N, Slice> buffers;
     buffers.reserve(source.sizes());
     arena_.share_among(buffers.orbit, buffers.excess, buffers.blas, buffers.radii, buffers.series,
-                       buffers.series_radii);
+                       buffers.series_radii, buffers.folded_blas, buffers.parts);
     std::mutex one_at_a_time;
     source.send(
         [&](const TablePiece<N>& piece) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "base/text_file.h"
 
 namespace warpbrot {
 
@@ -24,13 +25,15 @@ std::optional<std::pair<dev_t, ino_t>> file_id(const fs::path& path) {
 BatchNames::BatchNames(fs::path folder, const std::vector<std::string>& places, std::string_view ending)
     : folder_(std::move(folder)), ending_(ending) {
   for (const std::string& place : places) {
-    if (const auto id = file_id(place)) places_.insert(*id);
+    if (const auto id = file_id(file_and_entry(place).first)) places_.insert(*id);
   }
 }
 
 fs::path BatchNames::path_for(const std::string& place) {
-  fs::path stem = fs::path(place).stem();
+  const auto [file, entry] = file_and_entry(place);
+  fs::path stem = fs::path(file).stem();
   if (lower_case(stem.extension().string()) == ".f3") stem = stem.stem();
+  if (!entry.empty()) stem += "-" + replaced(entry, "/", "-");
   for (int& number = last_numbers_[lower_case(stem.string())];;) {
     const std::string name =
         ++number == 1 ? stem.string() + ending_ : fmt::format("{}-{}{}", stem.string(), number, ending_);

@@ -75,6 +75,7 @@ struct TableArrays {
     };
     run(piece.orbit, orbit, piece.first_index);
     run(piece.excess, excess, piece.first_index);
+    run(piece.parts, parts, piece.first_index);
     run(piece.blas, blas, piece.first_bla);
     run(piece.folded_blas, folded_blas, piece.first_bla);
     run(piece.radii, radii, piece.first_bla);
@@ -139,7 +140,9 @@ class TableSource {
           {host_.radii.data(), blas},
           0,
           {host_.series.data(), series},
-          {host_.series_radii.data(), series}});
+          {host_.series_radii.data(), series},
+          {host_.folded_blas.data(), sizes_.are_folded ? blas : 0},
+          {host_.parts.data(), sizes_.has_parts ? sizes_.values() : 0}});
   }
 
  private:

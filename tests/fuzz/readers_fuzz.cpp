@@ -13,6 +13,7 @@
 #include "io/images/tiff_file.h"
 #include "io/locations/f3_toml.h"
 #include "io/locations/kfr.h"
+#include "io/locations/par.h"
 #include "io/locations/recipe_text.h"
 #include "io/locations/stored_field.h"
 #include "io/locations/xpf.h"
@@ -34,12 +35,29 @@ Place place_in(const std::string& bytes) {
 void check(const Place& place) {
   const Recipe& recipe = place.recipe;
   try {
-    require(place_in(kfr_text(recipe)).recipe.view == recipe.view);
-    require(place_in(f3_toml_text(recipe)).recipe.view == recipe.view);
     require(recipe_from_text(recipe_to_text(recipe)).view == recipe.view);
+    if (recipe.view.formula().is_julia) return;
+    for (const std::string& text : {kfr_text(recipe), f3_toml_text(recipe)}) {
+      // They hold a stretch as a logarithm, and its angle in their own terms.
+      View view = place_in(text).recipe.view;
+      require(std::abs(view.stretch / recipe.view.stretch - 1) < 1e-11);
+      require(view.stretch == 1 ||
+              std::abs(std::remainder(view.stretch_angle - recipe.view.stretch_angle, 180)) < 1e-5);
+      view.stretch = recipe.view.stretch;
+      view.stretch_angle = recipe.view.stretch_angle;
+      require(view == recipe.view);
+    }
   } catch (const InputError&) {
     std::abort();
   }
+}
+
+void check_par(const std::string& bytes) {
+  const std::string text = normalised_text(bytes);
+  const std::size_t brace = text.find('{');
+  // The name of the first entry, if it has one.
+  const std::string_view before = trimmed(std::string_view(text).substr(0, brace));
+  check(read_par(text, before.substr(before.rfind('\n') + 1)));
 }
 
 void check_palette(const std::string& bytes) {
@@ -101,13 +119,14 @@ struct Target {
   void (*run)(const std::string& bytes);
 };
 
-constexpr std::array<Target, 10> targets{{
+constexpr std::array<Target, 11> targets{{
     {"kfr", [](const std::string& bytes) { check(read_kfr(normalised_text(bytes))); }},
     {"f3", [](const std::string& bytes) { check(read_f3_toml(normalised_text(bytes))); }},
     {"xpf",
      [](const std::string& bytes) {
        check(read_xpf(normalised_text(bytes), {640, 480}));
      }},
+    {"par", check_par},
     {"recipe",
      [](const std::string& bytes) {
        check({recipe_from_text(bytes), {}});

@@ -101,6 +101,46 @@ View point_view(std::string_view re, std::string_view im, std::uint64_t iteratio
   return {.re = Decimal(re), .im = Decimal(im), .width = 1, .height = 1, .iterations = iterations};
 }
 
+View view_with(std::string_view settings, int width, int height) {
+  Settings made{{scene_view("home", width, height), {}, 1, {}}};
+  for (const std::string_view word : split(settings, ' ')) {
+    const std::vector<std::string_view> parts = split(word, '=');
+    setting_named(parts.at(0)).type.parse(made, {parts.at(1), parts.at(0)});
+  }
+  return made.recipe.view;
+}
+
+std::vector<View> formula_views() {
+  std::vector<View> views;
+  for (const char* settings :
+       {"formula=burning-ship", "formula=tricorn rotate=20 stretch=2 stretch-angle=70", "power=3",
+        "power=16 zoom=0.3", "formula=burning-ship power=5 flip=true",
+        "formula=tricorn power=4 escape-radius=2", "julia-re=-0.8 julia-im=0.156",
+        // Orbits sink to the real axis in the first, and stay on it in the second. Some pass exactly through
+        // 0.
+        "julia-re=-1 julia-im=0", "julia-re=-1.9 julia-im=0",
+        "julia-re=-2 julia-im=1e-310 escape-radius=3 zoom=0.4",
+        "formula=burning-ship julia-re=-0.6 julia-im=-0.9",
+        "formula=tricorn power=7 julia-re=0.7 julia-im=0.45", "julia-re=0 julia-im=1 zoom=0.002"})
+    views.push_back(view_with(std::string("re=0 iterations=400 ") + settings, 19, 11));
+  return views;
+}
+
+std::vector<View> deep_formula_views(int width, int height) {
+  std::vector<View> views;
+  for (const char* settings :
+       {"formula=burning-ship re=-1.86049638617966218047393305407049757 "
+        "im=-0.00043595411857784244816343366485907 zoom=4e25",
+        // The fold crosses the view, beside its centre.
+        "formula=burning-ship re=-1.9 im=4e-61 zoom=1e60",
+        "formula=tricorn re=-1.9 im=1e-70 zoom=1e70 stretch=30 stretch-angle=25",
+        "power=3 re=0.51079795628016743081 im=0.10782647938909080293 zoom=2e5",
+        "julia-re=0 julia-im=1 re=0 zoom=1e40", "julia-re=0 julia-im=1 re=0 im=1 zoom=1e90",
+        "julia-re=-1 julia-im=0.1 re=0 zoom=0.01"})
+    views.push_back(view_with(std::string("iterations=700 ") + settings, width, height));
+  return views;
+}
+
 std::string describe(const View& view) {
   const Settings settings{{view, {}, 1, {}}};
   std::string flags;

@@ -12,10 +12,15 @@
 namespace warpbrot {
 
 ExrAttributes exr_attributes_for(const Recipe& recipe, const Census& census, std::optional<int> dpi) {
-  ExrAttributes attributes{
-      {exr_attribute::recipe, recipe_to_text(recipe)},     {exr_attribute::field_format, exr_field_format},
-      {exr_attribute::census, census_to_text(census)},     {exr_attribute::fraktaler_3, f3_toml_text(recipe)},
-      {exr_attribute::kalles_fraktaler, kfr_text(recipe)}, {exr_attribute::bias, exr_count_bias}};
+  ExrAttributes attributes{{exr_attribute::recipe, recipe_to_text(recipe)},
+                           {exr_attribute::field_format, exr_field_format},
+                           {exr_attribute::census, census_to_text(census)},
+                           {exr_attribute::bias, exr_count_bias}};
+  // Neither program has Julia sets.
+  if (!recipe.view.formula().is_julia) {
+    attributes.emplace(exr_attribute::fraktaler_3, f3_toml_text(recipe));
+    attributes.emplace(exr_attribute::kalles_fraktaler, kfr_text(recipe));
+  }
   const std::uint64_t limit = recipe.view.iterations;
   if (limit + exr_count_bias < INT_MAX)
     attributes.emplace(exr_attribute::limit, static_cast<int>(limit));

@@ -5,6 +5,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/lines.h"
 #include "io/locations/foreign.h"
@@ -125,32 +126,66 @@ double any_number(std::string_view text, std::string_view what) {
   return parse_real(text, what, -1e300, 1e300);
 }
 
-// What one step of the formula is, or nothing if it is z^2 + c.
-std::string other_formula(const TomlKey& step) {
-  if (const TomlKey other = step.other_than(" abs_x abs_y neg_x neg_y power opcodes "))
-    other.reject("is not a part of a formula that Warpbrot knows");
-  if (const TomlKey opcodes = step["opcodes"]) {
-    const std::string text = opcodes.text("");
-    if (!is_among(unwrapped(lower_case(text)), " sqradd storemuladd "))
-      return "the formula " + in_quotes(text);
+// Folds, then a power by squaring z or multiplying it by a stored one, then "add".
+std::optional<Formula> formula_of_opcodes(const std::string& text) {
+  Folds folds;
+  double power = 1;
+  double stored = 0;  // the power of the stored z, if it has been stored since the folds
+  bool has_added = false;
+  const std::string spaced = replaced(replaced(lower_case(text), "\n", " "), "\t", " ");
+  for (const std::string_view word : split(spaced, ' ')) {
+    if (word.empty()) continue;
+    const bool may_fold = power == 1 && stored == 0;
+    if (has_added) return std::nullopt;
+    if (word == "add") {
+      has_added = true;
+    } else if (word == "sqr" || (word == "mul" && (stored > 0 || folds == Folds()))) {
+      power += word == "sqr" ? power : std::max(stored, 1.0);
+    } else if (word == "store") {
+      stored = power;
+    } else if (may_fold && word == "absx") {
+      folds = {true, folds.abs_y, false, folds.neg_y};
+    } else if (may_fold && word == "absy") {
+      folds = {folds.abs_x, true, folds.neg_x, false};
+    } else if (may_fold && (word == "negx" || word == "negy")) {
+      (word == "negx" ? folds.neg_x : folds.neg_y) ^= true;
+    } else {
+      return std::nullopt;
+    }
   }
-  if (step["abs_x"].is_true() && step["abs_y"].is_true()) return "the Burning Ship";
-  for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
-    if (step[key].is_true()) return fmt::format("a formula with {}", key);
-  }
-  const double power = step["power"].number("2", any_number);
-  return power == 2 ? "" : fmt::format("power {}", power);
+  return has_added ? formula_of(folds, power) : std::nullopt;
 }
 
-void require_mandelbrot(const TomlKey& root) {
+Formula formula_of_step(const TomlKey& step, bool is_hybrid) {
+  if (const TomlKey other = step.other_than(" abs_x abs_y neg_x neg_y power opcodes "))
+    other.reject("is not a part of a formula that Warpbrot knows");
+  const std::string prefix = is_hybrid ? "a hybrid that includes " : "";
+  if (const TomlKey opcodes = step["opcodes"]) {
+    if (const auto formula = formula_of_opcodes(opcodes.text(""))) return *formula;
+    refuse_fractal(step.line(), prefix + "the formula " + in_quotes(opcodes.text("")));
+  }
+  const double power = step["power"].number("2", any_number);
+  const Folds folds{step["abs_x"].is_true(), step["abs_y"].is_true(), step["neg_x"].is_true(),
+                    step["neg_y"].is_true()};
+  if (const auto formula = formula_of(folds, power)) return *formula;
+  if (!formula_of({}, power)) refuse_fractal(step.line(), fmt::format("{}power {}", prefix, power));
+  std::string keys;
+  for (const char* key : {"abs_x", "abs_y", "neg_x", "neg_y"}) {
+    if (step[key].is_true()) keys += fmt::format("{}{}", keys.empty() ? "" : " and ", key);
+  }
+  refuse_fractal(step.line(), prefix + "a formula with " + keys);
+}
+
+void read_formula(const TomlKey& root, View& view) {
   const std::vector<TomlKey> steps = root["formula"].items();
   for (const TomlKey& step : steps) {
-    const std::string other = other_formula(step);
-    if (!other.empty())
-      refuse_fractal(step.line(), steps.size() > 1 ? "a hybrid that includes " + other : other);
+    const Formula formula = formula_of_step(step, steps.size() > 1);
+    if (&step != &steps.front() && formula != view.formula())
+      refuse_fractal(step.line(),
+                     fmt::format("a hybrid of {} and {}", set_name(view.formula()), set_name(formula)));
+    view.family = formula.family;
+    view.power = formula.power;
   }
-  if (const TomlKey stretch = root["transform"]["stretch_amount"]; stretch.number("0", any_number) != 0)
-    refuse_projection(stretch.line(), "a skew (stretch_amount)");
   if (const TomlKey map = root["transform"]["exponential_map"]; map.is_true())
     refuse_projection(map.line(), "an exponential map");
 }
@@ -180,6 +215,13 @@ void read_orientation(const TomlKey& transform, Place& place) {
   if (rotate.is_integer() && view.rotation != 0)
     place.notes.push_back(
         rotate.remark("is followed, though Fraktaler 3 ignores it without a decimal point"));
+  // Its angle is from the picture's own axis.
+  if (const TomlKey amount = transform["stretch_amount"]) {
+    const double log2_factor = amount.number("0", any_number) / 100;
+    const double angle = transform["stretch_angle"].number("0", parse_degrees);
+    at_line(amount.line(),
+            [&] { set_stretch(view, log2_factor, angle + (view.flip ? -view.rotation : view.rotation)); });
+  }
   // It mirrors the finished picture, where `reflect` mirrors the plane.
   if (transform["vertical_flip"].is_true()) {
     view.flip = !view.flip;
@@ -208,8 +250,8 @@ Place read_rust_fractal(const TomlKey& root) {
   }
   if (const TomlKey type = root["fractal_type"]; lower_case(type.text("mandelbrot")) != "mandelbrot")
     refuse_fractal(type.line(), "the formula " + in_quotes(type.text("")));
-  if (const double power = root["fractal_power"].number("2", any_number); power != 2)
-    refuse_fractal(root["fractal_power"].line(), fmt::format("power {}", power));
+  const double power = root["fractal_power"].number("2", any_number);
+  if (!formula_of({}, power)) refuse_fractal(root["fractal_power"].line(), fmt::format("power {}", power));
   Place place;
   place.recipe.view = {.re = root["real"].exact("", parse_coordinate),
                        .im = root["imag"].exact("", parse_coordinate),
@@ -218,7 +260,8 @@ Place read_rust_fractal(const TomlKey& root) {
                        .height = root["image_height"].number("1000", parse_side),
                        .rotation = 0 - root["rotate"].number("0", parse_degrees),
                        .flip = true,
-                       .iterations = root["iterations"].number("1000", parse_iterations)};
+                       .iterations = root["iterations"].number("1000", parse_iterations),
+                       .power = static_cast<int>(power)};
   if (root["palette"]) place.notes.emplace_back("the file's colour settings are ignored");
   return place;
 }
@@ -235,13 +278,14 @@ Place read_f3_toml(std::string_view text) {
   const toml::table table = parse_toml(text);
   const TomlKey root(&table, "");
   if (!root["location"] && (root["real"] || root["imag"])) return read_rust_fractal(root);
-  require_mandelbrot(root);
   Place place;
+  read_formula(root, place.recipe.view);
   read_location(root, place);
   read_orientation(root["transform"], place);
   read_image(root["image"], place.recipe);
   place.recipe.view.iterations = root["bailout"]["iterations"].number("1024", parse_iterations);
   place.recipe.view.escape_radius = root["bailout"]["escape_radius"].number("625", parse_escape_radius);
+  make_consistent(place);
   if (root["colour"] || root["postprocessing"]) {
     place.notes.push_back(fmt::format("the file's colour settings {}are ignored",
                                       root["colour"]["shader"] ? "and shader " : ""));
@@ -251,6 +295,7 @@ Place read_f3_toml(std::string_view text) {
 
 std::string f3_toml_text(const Recipe& recipe) {
   const View& view = recipe.view;
+  require_no_julia(view, ".f3.toml");
   std::string text = "program = \"fraktaler-3\"\n";
   const auto add = [&](std::string_view key, const auto& value) {
     text += fmt::format("{} = {}\n", key, value);
@@ -268,6 +313,18 @@ std::string f3_toml_text(const Recipe& recipe) {
   add("image.subframes", recipe.samples);
   add("transform.reflect", view.flip);
   add("transform.rotate", float_text(view.rotation));
+  if (view.stretch != 1) {
+    add("transform.stretch_amount", float_text(100 * std::log2(view.stretch)));
+    add("transform.stretch_angle",
+        float_text(std::remainder(view.stretch_angle - (view.flip ? -view.rotation : view.rotation), 360)));
+  }
+  if (view.formula().is_classic()) return text;
+  const Folds folds = folds_of(view.family);
+  text += "[[formula]]\n";
+  add("abs_x", folds.abs_x);
+  add("abs_y", folds.abs_y);
+  add("neg_y", folds.neg_y);
+  add("power", view.power);
   return text;
 }
 

@@ -16,6 +16,7 @@
 #include "io/locations/f3_toml.h"
 #include "io/locations/foreign.h"
 #include "io/locations/kfr.h"
+#include "io/locations/par.h"
 #include "io/locations/recipe_comments.h"
 #include "io/locations/recipe_text.h"
 #include "io/locations/unread_formats.h"
@@ -34,14 +35,23 @@ Place resized(Place place, std::optional<Size> size) {
   return place;
 }
 
-std::optional<Place> read_foreign(std::string_view text, std::optional<Size> size) {
+void refuse_entry(std::string_view entry) {
+  if (!entry.empty())
+    throw InputError(fmt::format("it has no entries, so {} names nothing", in_quotes(entry)));
+}
+
+std::optional<Place> read_foreign(std::string_view text, std::optional<Size> size,
+                                  std::string_view entry = {}) {
   const std::string plain = without_paste_marks(text);
   const auto format = foreign_format_of(plain);
   if (!format) return std::nullopt;
+  if (format != ForeignFormat::par) refuse_entry(entry);
   Place place = format == ForeignFormat::xpf
                     ? read_xpf(plain, size.value_or(Size{View().width, View().height}))
+                : format == ForeignFormat::par
+                    ? resized(read_par(plain, entry), size)
                     : resized(format == ForeignFormat::kfr ? read_kfr(plain) : read_f3_toml(plain), size);
-  leave_to_fit(place.recipe.style);
+  if (!place.has_own_colours) leave_to_fit(place.recipe.style);
   return place;
 }
 
@@ -91,6 +101,11 @@ std::istream& seekable(std::istream& file, std::string_view format) {
 
 }  // namespace
 
+bool starts_a_picture(std::string_view start) {
+  return start.starts_with(png_signature) || start.starts_with(jpeg_signature) || starts_a_tiff(start) ||
+         start.starts_with(exr_signature);
+}
+
 bool has_exr_field(const ExrReader& file) {
   return file.has_channel("N", true) || file.has_channel("N0", true) || file.has_channel("NF", false) ||
          file.has_channel("DEX", false);
@@ -108,10 +123,11 @@ Place read_exr_place(const ExrReader& file, std::optional<Size> size) {
   throw InputError("the EXR holds no location: it is not from Warpbrot, Kalles Fraktaler or Fraktaler 3");
 }
 
-Place read_place(std::istream& file, std::optional<Size> size) {
+Place read_place(std::istream& file, std::optional<Size> size, std::string_view entry) {
   std::string start(png_signature.size(), '\0');
   file.read(start.data(), static_cast<std::streamsize>(start.size()));
   start.resize(file.gcount());
+  if (starts_a_picture(start)) refuse_entry(entry);
   if (start == png_signature) return read_png(file, size);
   if (start.starts_with(jpeg_signature)) return read_commented(read_jpeg_comments(file, start), "JPEG", size);
   if (starts_a_tiff(start)) return read_commented(read_tiff_comments(seekable(file, "a TIFF")), "TIFF", size);
@@ -119,8 +135,9 @@ Place read_place(std::istream& file, std::optional<Size> size) {
   refuse_unread_binary(start);
   const std::string text = read_text(file, start);
   try {
-    if (auto place = read_foreign(text, size)) return *std::move(place);
-    throw InputError("it holds no location: it is not a PNG, JPEG, TIFF, EXR, .kfr, .f3.toml or .xpf file");
+    if (auto place = read_foreign(text, size, entry)) return *std::move(place);
+    throw InputError(
+        "it holds no location: it is not a PNG, JPEG, TIFF, EXR, .kfr, .f3.toml, .xpf or .par file");
   } catch (const InputError&) {
     refuse_unread_text(text);  // some have lines that look like TOML
     throw;
@@ -135,13 +152,14 @@ Place load_place(const std::string& name_or_path, std::optional<Size> size) {
     return resized(place, size);
   }
   std::error_code error;
-  if (!std::filesystem::exists(name_or_path, error)) {
+  const auto [path, entry] = file_and_entry(name_or_path);
+  if (!std::filesystem::exists(path, error)) {
     throw InputError(
         fmt::format("{} is neither a file nor a scene ({})", in_quotes(name_or_path), names_in(scenes())));
   }
   try {
-    std::ifstream file = open_input(name_or_path);
-    return read_place(file, size);
+    std::ifstream file = open_input(path);
+    return read_place(file, size, entry);
   } catch (const InputError& cause) {
     throw InputError(fmt::format("cannot read {}: {}", in_quotes(name_or_path), cause.what()));
   }

@@ -60,6 +60,7 @@ Recipe recipe_from_text(std::string_view text, const SettingTable& table) {
       part.type.parse(settings, {text_at(json, key, part.default_value()), key});
     }
   }
+  require_consistent(settings.recipe.view);
   return settings.recipe;
 }
 

@@ -31,11 +31,9 @@ void refuse_unread_text(std::string_view text) {
     std::string_view second;
     std::string_view name;
   };
-  constexpr std::array<Marks, 5> known{{{"gimp gradient", "", "a GIMP gradient (.ggr)"},
+  constexpr std::array<Marks, 3> known{{{"gimp gradient", "", "a GIMP gradient (.ggr)"},
                                         {"mapping:", "formula:", "an Ultra Fractal parameter file"},
-                                        {"gradient:", "index=", "an Ultra Fractal gradient (.ugr)"},
-                                        {"{", "center-mag=", "a Fractint parameter file (.par)"},
-                                        {"{", "corners=", "a Fractint parameter file (.par)"}}};
+                                        {"gradient:", "index=", "an Ultra Fractal gradient (.ugr)"}}};
   const std::string lower = lower_case(text);
   for (const auto& [first, second, name] : known) {
     if (lower.find(first) != std::string::npos && lower.find(second) != std::string::npos)

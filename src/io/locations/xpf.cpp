@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/lines.h"
 #include "io/locations/foreign.h"
@@ -18,6 +19,7 @@ using Words = std::vector<XpfWord>;
 struct State {
   XpfCommand formula{"formula", 0, {{"'mandel", 0}}};
   XpfCommand julia{"julia", 0, {{"#f", 0}}};
+  XpfCommand julia_seed{"juliaseed", 0, {{"0", 0}, {"0", 0}}};
   XpfCommand plane{"plane", 0, {{"0", 0}}};
   XpfCommand perturbation{"perturbation", 0, {{"0", 0}, {"0", 0}}};
   XpfCommand view{"view", 0, {{"-0.75", 0}, {"0", 0}, {"2.5", 0}, {"2.5", 0}}};
@@ -25,7 +27,8 @@ struct State {
   XpfCommand maxiter{"maxiter", 0, {{"170", 0}}};  // what (initstate) sets, though a new window has 1000
 
   XpfCommand* find(std::string_view name) {
-    for (XpfCommand* command : {&formula, &julia, &plane, &perturbation, &view, &angle, &maxiter}) {
+    for (XpfCommand* command :
+         {&formula, &julia, &julia_seed, &plane, &perturbation, &view, &angle, &maxiter}) {
       if (command->name == name) return command;
     }
     return nullptr;
@@ -55,14 +58,33 @@ auto value_of(const XpfWord& word, std::string_view what, Parse parse) {
   return at_line(word.line, [&] { return parse(word.text, what); });
 }
 
-void require_mandelbrot(const State& state) {
-  const std::string formula = replaced(state.formula.arguments[0].text, "'", "");
-  if (formula != "mandel") refuse_fractal(state.formula.line, "the formula " + in_quotes(formula));
+struct XaosFormula {
+  std::string_view name;
+  Family family;
+  int power;
+};
+constexpr std::array<XaosFormula, 7> xaos_formulas{{{"mandel", Family::mandelbrot, 2},
+                                                    {"mandel3", Family::mandelbrot, 3},
+                                                    {"mandel4", Family::mandelbrot, 4},
+                                                    {"mandel5", Family::mandelbrot, 5},
+                                                    {"mandel6", Family::mandelbrot, 6},
+                                                    {"mandel9", Family::mandelbrot, 9},
+                                                    {"mbar", Family::tricorn, 2}}};
+
+void read_xaos_formula(const State& state, View& view) {
+  const std::string name = replaced(state.formula.arguments[0].text, "'", "");
+  const XaosFormula* const formula = find_named(xaos_formulas, name);
+  if (formula == nullptr) refuse_fractal(state.formula.line, "the formula " + in_quotes(name));
+  view.family = formula->family;
+  view.power = formula->power;
   const std::string& julia = state.julia.arguments[0].text;
-  if (julia == "#t") refuse_fractal(state.julia.line, "a Julia set");
-  if (julia != "#f") throw InputError(on_line(state.julia.line, "(julia) takes #t or #f"));
+  if (julia != "#t" && julia != "#f") throw InputError(on_line(state.julia.line, "(julia) takes #t or #f"));
+  if (julia == "#t") {
+    view.julia_re = value_of(state.julia_seed.arguments[0], "the Julia seed", parse_coordinate);
+    view.julia_im = value_of(state.julia_seed.arguments[1], "the Julia seed", parse_coordinate);
+  }
   for (const XpfWord& word : state.perturbation.arguments) {
-    if (!value_of(word, "the perturbation", parse_coordinate).is_zero())
+    if (!value_of(word, "the perturbation", parse_coordinate).is_zero() && julia == "#f")
       refuse_fractal(word.line, "a starting value other than 0 (perturbation)");
   }
   if (const XpfWord& plane = state.plane.arguments[0]; plane.text != "0")
@@ -121,13 +143,13 @@ Place read_xpf(std::string_view text, Size size) {
       has_colours = true;
     } else if (unknown.empty() &&
                !is_among(command.name,
-                         " juliaseed fastjulia usrforminit periodicity solidguess cyclingspeed usleep ")) {
+                         " fastjulia usrforminit periodicity solidguess cyclingspeed usleep ")) {
       unknown = on_line(command.line, fmt::format("the command {} is ignored", in_quotes(command.name)));
     }
   });
-  require_mandelbrot(state);
-
   Place place;
+  View& view = place.recipe.view;
+  read_xaos_formula(state, view);
   if (state.view.line == 0) {
     if (!initialised) throw InputError(on_line(1, "it has no location: (view) is missing"));
     place.notes.emplace_back("the file has no location, so this is XaoS's first view");
@@ -136,15 +158,20 @@ Place read_xpf(std::string_view text, Size size) {
         on_line(state.view.line, "this view is followed, though in XaoS the (formula) after it resets it"));
   }
   if (!unknown.empty()) place.notes.push_back(unknown);
-  const Words& box = state.view.arguments;
-  place.recipe.view = {.re = value_of(box[0], "the view's real part", parse_coordinate),
-                       .im = value_of(box[1], "the view's imaginary part", parse_coordinate),
-                       .zoom = zoom_to_fit(box[2], box[3], size),
-                       .width = size.width,
-                       .height = size.height,
-                       .rotation = value_of(state.angle.arguments[0], "the angle", parse_degrees),
-                       .flip = true,
-                       .iterations = value_of(state.maxiter.arguments[0], "maxiter", parse_iterations)};
+  Words& box = state.view.arguments;
+  if (state.view.line == 0 && (view.power > 2 || view.family == Family::tricorn)) {
+    box[0].text = "0";
+    box[3].text = view.family == Family::tricorn ? "3.5" : "2.5";
+  }
+  view.re = value_of(box[0], "the view's real part", parse_coordinate);
+  view.im = value_of(box[1], "the view's imaginary part", parse_coordinate);
+  view.zoom = zoom_to_fit(box[2], box[3], size);
+  view.width = size.width;
+  view.height = size.height;
+  view.rotation = value_of(state.angle.arguments[0], "the angle", parse_degrees);
+  view.flip = true;
+  view.iterations = value_of(state.maxiter.arguments[0], "maxiter", parse_iterations);
+  make_consistent(place);
   if (has_colours) place.notes.emplace_back("the file's colour settings and filters are ignored");
   return place;
 }

@@ -10,6 +10,7 @@
 #include "io/locations/foreign.h"
 #include "io/locations/kf_settings.h"
 #include "io/locations/unread_formats.h"
+#include "io/palettes/fractint_colours.h"
 #include "io/palettes/gimp.h"
 #include "io/palettes/ugr.h"
 #include "numbers/decimal.h"
@@ -112,6 +113,11 @@ Palette read_palette(std::string_view text, std::string_view entry) {
   const std::string lower = lower_case(trimmed(plain));
   const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
   if (has("gradient:") && has("index=")) return read_ugr(plain, entry);
+  if (foreign_format_of(plain) == ForeignFormat::par) {
+    Palette palette{{}, fractint_palette(read_par_entry(plain, entry))};
+    if (palette.keys.empty()) throw InputError("the entry has no colours of its own");
+    return palette;
+  }
   if (!entry.empty())
     throw InputError(fmt::format("it has no entries, so {} names nothing", in_quotes(entry)));
   if (lower.starts_with("gimp gradient")) return read_ggr(plain);
@@ -122,9 +128,7 @@ Palette read_palette(std::string_view text, std::string_view entry) {
 Palette load_palette(const std::string& name_or_path) {
   if (const Palette* palette = find_named(builtin_palettes(), name_or_path)) return *palette;
   std::error_code error;
-  const std::size_t colon =
-      std::filesystem::exists(name_or_path, error) ? std::string::npos : name_or_path.rfind(':');
-  const std::string path = name_or_path.substr(0, colon);
+  const auto [path, entry] = file_and_entry(name_or_path);
   if (!std::filesystem::exists(path, error)) {
     if (name_or_path.starts_with('#')) return parse_palette(name_or_path);
     throw InputError(fmt::format("{} is neither a file nor a palette ({})", in_quotes(name_or_path),
@@ -132,8 +136,7 @@ Palette load_palette(const std::string& name_or_path) {
   }
   try {
     std::ifstream file = open_input(path);
-    Palette palette =
-        read_palette(read_text(file), colon == std::string::npos ? "" : name_or_path.substr(colon + 1));
+    Palette palette = read_palette(read_text(file), entry);
     palette.name = std::filesystem::path(path).filename().string() + name_or_path.substr(path.size());
     return palette;
   } catch (const InputError& cause) {

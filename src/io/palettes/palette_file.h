@@ -15,7 +15,7 @@ std::vector<std::uint32_t> read_blue_green_red(std::string_view list);
 // the line.
 std::vector<std::uint32_t> read_palette_colours(std::string_view text);
 
-// The same, or a .ggr, or an entry of a .ugr. The content tells which. It has no name yet.
+// The same, or a .ggr, or an entry of a .ugr or a .par. The content tells which. It has no name yet.
 Palette read_palette(std::string_view text, std::string_view entry = {});
 
 // What parse_palette() takes, or else a file, or FILE:ENTRY. Throws InputError.

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 
 #include "base/text.h"
 #include "base/text_file.h"
@@ -18,27 +18,27 @@
 namespace warpbrot {
 namespace {
 
-// Text has none of these, in any encoding, at its start.
-bool is_a_picture(const std::string& path) {
-  std::string start(4, '\0');
-  open_input(path).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return std::ranges::any_of(std::array{"\x89PNG", "\xff\xd8", "II*", "II+", "MM", "\x76\x2f\x31\x01"},
-                             [&](std::string_view mark) { return start.starts_with(mark); });
-}
-
-std::vector<std::string> read_style(const std::string& path, Recipe& recipe) {
+// Empty if the style is that of a place in it.
+std::optional<std::vector<std::string>> read_style(const std::string& name, Recipe& recipe) {
+  const auto [path, entry] = file_and_entry(name);
   std::ifstream file = open_input(path);
-  const std::string text = without_paste_marks(read_text(file));
+  std::string start(8, '\0');
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  if (starts_a_picture(start) || !entry.empty()) return std::nullopt;
+  const std::string text = without_paste_marks(read_text(file, start));
   if (trimmed(text).starts_with('{')) {
     recipe.style = recipe_from_text(text, colour_settings()).style;
-    return {};
+    return std::vector<std::string>();
   }
-  if (foreign_format_of(text) != ForeignFormat::kfr)
-    throw InputError("it is not a style, a Warpbrot picture, a .kfr or a .kfp; a palette goes to --palette");
+  const std::optional<ForeignFormat> format = foreign_format_of(text);
+  if (format == ForeignFormat::par) return std::nullopt;
+  if (format != ForeignFormat::kfr)
+    throw InputError(
+        "it is not a style, a Warpbrot picture, a .kfr, a .kfp or a .par; a palette goes to --palette");
   return apply_kf_colours(text, recipe);
 }
 
-std::vector<std::string> take_picture_style(const std::string& path, Recipe& recipe) {
+std::vector<std::string> take_style_of_place(const std::string& path, Recipe& recipe) {
   const Place place = load_place("./" / std::filesystem::path(path));
   if (!place.kf_text.empty()) return apply_kf_colours(place.kf_text, recipe);
   Style unset;
@@ -58,22 +58,20 @@ std::string style_file_text(Style style) {
 
 std::vector<std::string> apply_style_file(const std::string& path, Recipe& recipe) {
   Recipe styled = recipe;
-  std::vector<std::string> notes;
-  bool is_picture = false;
+  std::optional<std::vector<std::string>> notes;
   try {
-    is_picture = is_a_picture(path);
-    if (!is_picture) notes = read_style(path, styled);
+    notes = read_style(path, styled);
   } catch (const InputError& cause) {
     throw InputError(fmt::format("cannot read {}: {}", in_quotes(path),
                                  replaced(cause.what(), "its location", "the style")));
   }
-  if (is_picture) notes = take_picture_style(path, styled);
+  if (!notes) notes = take_style_of_place(path, styled);
   const Texture texture = styled.style.shading.texture();
   const bool has_its_census = texture.kind == TextureKind::none || texture == recipe.style.shading.texture();
   styled.style.census = has_its_census ? recipe.style.census : std::nullopt;
   refit(styled.style);
   recipe = std::move(styled);
-  return notes;
+  return *notes;
 }
 
 }  // namespace warpbrot

@@ -74,13 +74,69 @@ TEST(Framing, OfFraktaler3) {
   expect_offset(f3 + "[transform]\nrotate = 30.0\nreflect = true\nvertical_flip = true", up / turn);
 }
 
+// Twice as far along the direction of `turn`, and half as far across it.
+Complex stretched_along(Complex offset, Complex direction) {
+  offset /= direction;
+  return Complex(2 * offset.real(), offset.imag() / 2) * direction;
+}
+
+TEST(Framing, OfAStretch) {
+  const Complex quarter = std::polar(1.0, std::numbers::pi / 4);
+  const std::string kf = kfr + "RotateAngle: 45\nStretchAngle: 30\nStretchAmount: 1\n";
+  expect_offset(kf, stretched_along(quarter * down, turn));
+  expect_offset(kf + "ImagPointsUp: 1", std::conj(stretched_along(quarter * down, turn)));
+  const std::string toml = f3 + "[transform]\nrotate = 45.0\nstretch_angle = 30.0\nstretch_amount = 100.0\n";
+  expect_offset(toml, quarter * stretched_along(up, turn));
+  expect_offset(toml + "reflect = true", stretched_along(down, turn) / quarter);
+  expect_offset(toml + "vertical_flip = true", quarter * stretched_along(down, turn));
+}
+
+TEST(Locations, HaveTheirProgramsFormulas) {
+  using enum Family;
+  const std::string hybrid = kfr + "UseHybridFormula: 1\nHybridFormula: 0/1|";
+  const std::string step = f3 + "[[formula]]\n";
+  for (const auto& [text, formula] : std::initializer_list<std::pair<std::string, Formula>>{
+           {kfr + "Power: 7", {mandelbrot, 7}},
+           {kfr + "FractalType: 1\nPower: 3", {burning_ship, 3}},
+           {kfr + "FractalType: 4", {tricorn, 2}},
+           {hybrid + "1,1,0,0,12,1,0;0,0,0,0,0,0,0;0", {burning_ship, 12}},
+           {hybrid + "0,0,1,0,4,1,0;0,0,0,0,0,0,0;0", {tricorn, 4}},
+           {step + "abs_x = true\nabs_y = true", {burning_ship, 2}},
+           {step + "neg_y = true\npower = 5\n[[formula]]\nopcodes = 'negy store sqr sqr mul add'",
+            {tricorn, 5}},
+           {step + "opcodes = 'absx absy store sqr mul sqr add'", {burning_ship, 6}},
+           {xpf + "(formula 'mandel9)(julia #t)(juliaseed 0.5 1)", {mandelbrot, 9, true}},
+           {xpf + "(formula 'mbar)(juliaseed 0.5 1)", {tricorn, 2}}})
+    EXPECT_TRUE(view_in(text).formula() == formula) << text;
+  EXPECT_EQ(view_in(xpf + "(juliaseed 0.5 -1.00000000000000000001)(julia #t)").julia_im,
+            Decimal("-1.00000000000000000001"));
+
+  const Place bare = place_in("Power: 2\nFractalType: 1");
+  EXPECT_EQ(bare.recipe.view.im.text(), "-0.5");
+  EXPECT_THAT(bare.notes, ElementsAre(HasSubstr("first view of the Burning Ship")));
+  const Place high = place_in(kfr + "Power: 16\nSmoothMethod: 0");
+  EXPECT_EQ(high.recipe.view.escape_radius, 256);
+  EXPECT_THAT(high.notes, ElementsAre(HasSubstr("10000 does not suit")));
+}
+
+TEST(Locations, KeepTheFormulaAndTheStretchWhenSaved) {
+  for (const char* settings :
+       {"formula=burning-ship stretch=123.456 stretch-angle=-77.25 rotate=20", "power=16",
+        "formula=tricorn power=9 stretch=0.25 stretch-angle=100 rotate=-33.3 flip=true"}) {
+    const Recipe recipe{view_with(settings, 40, 30), {}, 1, {}};
+    EXPECT_EQ(view_in(kfr_text(recipe)), recipe.view) << kfr_text(recipe);
+    EXPECT_EQ(view_in(f3_toml_text(recipe)), recipe.view) << f3_toml_text(recipe);
+  }
+}
+
 TEST(Framing, OfRustFractal) {
   const std::string flat = "zoom = '1E0'\nreal = '0'\nimag = '0'\n";
   expect_offset(flat, down);
   expect_offset(flat + "rotate = 30", turn * down);
   EXPECT_EQ(view_in("iterations = 2000\n" + flat).iterations, 2000U);
   EXPECT_THAT(refusal("real = '0'\nzoom = '1'"), HasSubstr("imag is missing"));
-  EXPECT_THAT(refusal(flat + "fractal_power = 3"), HasSubstr("power 3"));
+  EXPECT_EQ(view_in(flat + "fractal_power = 3").power, 3);
+  EXPECT_THAT(refusal(flat + "fractal_power = 17"), HasSubstr("power 17"));
 }
 
 TEST(Framing, OfXaosFitsItsBoxInThePicture) {
@@ -160,12 +216,9 @@ TEST(Locations, ThatSpellTheMandelbrotSetAsAHybridOpen) {
   const std::string ship = "1,1,0,0,2,1,0;0,0,0,0,0,0,0;0";
   const std::array plain{"0/1|" + square, square, "1/3|" + square + "/1|" + square};
   for (const std::string& formula : plain) EXPECT_TRUE(view_in(hybrid + formula) == view_in(kfr)) << formula;
-  const std::array others{"0/1|" + ship,
-                          "0/1|" + square + "|" + square,
-                          "0/1|" + square + "/1|" + ship,
-                          "0/1|0,0,0,0,2,1,0;0,0,0,0,1,1,0;0"s,
-                          "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;2"s,
-                          "0"s};
+  const std::array others{"0/1|1,0,0,0,2,1,0;0,0,0,0,0,0,0;0"s, "0/1|" + square + "|" + square,
+                          "0/1|" + square + "/1|" + ship,       "0/1|0,0,0,0,2,1,0;0,0,0,0,1,1,0;0"s,
+                          "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;2"s, "0"s};
   for (const std::string& formula : others)
     EXPECT_THAT(refusal(hybrid + formula), HasSubstr("hybrid")) << formula;
 }
@@ -191,24 +244,23 @@ void expect_refusals(std::initializer_list<std::tuple<std::string, int, std::str
 }
 
 TEST(Locations, OfOtherFractalsAreRefusedByName) {
-  expect_refusals({{"Power: 3", 1, "power 3"},
-                   {"Power: 2\nFractalType: 1", 2, "Burning Ship"},
+  expect_refusals({{"Power: 17", 1, "power 17"},
+                   {"Power: 2.5\nFractalType: 1", 1, "power 2.5"},
                    {kfr + "FractalType: 17", 5, "FractalType 17"},
                    {kfr + "UseHybridFormula: 1", 5, "hybrid"},
                    {kfr + "SeedI: 0.1", 5, "SeedI"},
-                   {kfr + "StretchAmount: 0.5", 5, "skew"},
+                   {kfr + "StretchAmount: 21", 5, "stretch"},
                    {kfr + "Ratio: 20", 5, "skew"},
                    {kfr + "ExponentialMap: 1", 5, "exponential map"},
-                   {f3 + "[[formula]]\npower = 3", 2, "power 3"},
-                   {f3 + "[formula]\nabs_x = true\nabs_y = true", 2, "Burning Ship"},
+                   {f3 + "[[formula]]\npower = 1", 2, "power 1"},
+                   {f3 + "[formula]\nabs_x = true\nneg_y = true", 2, "abs_x and neg_y"},
                    {f3 + "[[formula]]\n[[formula]]\nneg_y = true", 3, "hybrid"},
-                   {f3 + "[[formula]]\nopcodes = 'sqr sqr add'", 2, "sqr sqr add"},
+                   {f3 + "[[formula]]\nopcodes = 'sqr absx add'", 2, "sqr absx add"},
                    {f3 + "[[formula]]\njulia = true", 3, "julia"},
-                   {f3 + "transform.stretch_amount = 5.0", 2, "skew"},
+                   {f3 + "transform.stretch_amount = 5e3", 2, "stretch"},
                    {f3 + "transform.exponential_map = true", 2, "exponential map"},
-                   {xpf + "(formula 'mandel3)", 2, "mandel3"},
+                   {xpf + "(formula 'phoenix)", 2, "phoenix"},
                    {xpf + "(usrform \"Z^3+C\")", 2, "user"},
-                   {xpf + "(julia #T)", 2, "Julia"},
                    {xpf + "(plane 2)", 2, "plane"},
                    {xpf + "(perturbation 0 0.1)", 2, "perturbation"},
                    {xpf + "(load \"other.xpf\")", 2, "animation"}});
@@ -216,7 +268,6 @@ TEST(Locations, OfOtherFractalsAreRefusedByName) {
 
 TEST(Locations, InFormatsThatAreNotReadAreNamed) {
   for (const auto& [bytes, name] : std::initializer_list<std::pair<std::string, std::string>>{
-           {"Valley { ; plain\n reset=2004 type=mandel center-mag=0/0/1\n bailout=16\n}", "Fractint"},
            {"A {\nfractal:\n title=\"A\"\nmapping:\n center=0/0\nformula:\n maxiter=9\n}", "Ultra Fractal"},
            {"KFB\x01\0\0\0"s, ".kfb"},
            {"GIF89a", "GIF"}})
@@ -277,7 +328,7 @@ TEST(Locations, AreReadFromTheirProgramsPictures) {
   }
   EXPECT_TRUE(view_in(png({{"Comment", kfr}, png_texts_for(Recipe()).front()})) == View());
   EXPECT_THAT(refusal(png({{"Comment", "Made by me"}})), HasSubstr("no location"));
-  EXPECT_THAT(refusal(png({{"Comment", "Power: 4"}})), HasSubstr("power 4"));
+  EXPECT_THAT(refusal(png({{"Comment", "Power: 40"}})), HasSubstr("power 40"));
   EXPECT_THAT(refusal(replaced(png({{"Comment", kfr}}), "Zoom: 1", "Zoom: 2")), HasSubstr("damaged"));
 }
 
