@@ -131,7 +131,7 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 
 warpbrot_layer(explorer
-  SOURCES canvas.cpp gestures.cpp lens.cpp navigator.cpp painter.cpp scout.cpp session.cpp worklist.cpp
+  SOURCES canvas.cpp gestures.cpp julia_inset.cpp lens.cpp navigator.cpp painter.cpp scout.cpp session.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
 if(WARPBROT_HAS_WINDOW)
   target_sources(warpbrot_explorer PRIVATE explorer/controls.cpp explorer/explorer.cpp explorer/input.cpp

@@ -83,6 +83,8 @@ class Loop {
     session_.advance(elapsed_ms / 1000);
     if (was_busy || session_.messages.size() != messages) frames_owed_ = frames_after_input;
     window_.draw_picture(session_.frame(), session_.navigator.view(), session_.lens_on);
+    if (const auto julia = session_.julia_inset() != nullptr ? session_.julia_inset()->picture() : nullptr)
+      window_.draw_inset(*julia, session_.gestures.pointer());
     begin_imgui_frame(input_.pointer, input_.left_down);
     panels_.build(session_, window_.scale(), frame_ms_);
     window_.draw_panels();

@@ -40,6 +40,7 @@ void Gestures::press(Button button, Modifiers modifiers) {
 void Gestures::release(Button button) {
   if (button != button_) return;
   follow_pointer();
+  has_clicked_ = has_clicked_ || drag_ == Drag::undecided;
   if (drag_ == Drag::box && std::hypot(pointer_.x - grip_.x, pointer_.y - grip_.y) > slack * scale_) {
     navigator_.checkpoint();
     stopped_short_ = !navigator_.zoom_to_box(grip_, pointer_);

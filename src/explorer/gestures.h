@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "explorer/navigator.h"
 
@@ -42,6 +43,9 @@ class Gestures {
   // Whether advance() has more to do without further input.
   [[nodiscard]] bool moving() const;
 
+  // Whether the left button has been clicked, with no drag or hold, since the last call.
+  bool take_click() { return std::exchange(has_clicked_, false); }
+
   [[nodiscard]] PixelOffset pointer() const { return pointer_; }
   [[nodiscard]] std::optional<Box> box() const;
 
@@ -63,6 +67,7 @@ class Gestures {
   bool about_pointer_ = true;
   PixelOffset pan_left_;
   bool stopped_short_ = false;
+  bool has_clicked_ = false;
 };
 
 }  // namespace warpbrot::explorer

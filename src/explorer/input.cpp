@@ -112,7 +112,7 @@ void Input::press(const SDL_KeyboardEvent& key) {
   switch (key.keysym.sym) {
     case SDLK_HOME:
     case SDLK_0:
-      return session_.go_to(View());
+      return session_.go_home();
     case SDLK_i:
       return scale_limit(modifiers_.shift ? 0.5 : 2);
     case SDLK_a:
@@ -123,6 +123,8 @@ void Input::press(const SDL_KeyboardEvent& key) {
       return window_.toggle_full_screen();
     case SDLK_m:
       return session_.go_to_minibrot();
+    case SDLK_j:
+      return session_.toggle_julia();
     case SDLK_b:
       return session_.add_bookmark({});
     case SDLK_s:
@@ -143,6 +145,7 @@ void Input::press(const SDL_KeyboardEvent& key) {
       break;
     case SDLK_ESCAPE:
       panels_.keys_shown = false;
+      session_.hide_julia_inset();
       session_.stay();
       return session_.gestures.stop();
     case SDLK_q:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/scenes.h"
+
 namespace warpbrot::explorer {
 namespace {
 
@@ -38,6 +40,18 @@ void Navigator::go_to(const View& view) {
       static_cast<BigFloat::Bits>(4 * std::max(view.re.text().size(), view.im.text().size()));
   centre_ = centre_of(view_, std::max(centre_bits(view_), typed_bits));
   zoom_ = BigFloat(view_.zoom, zoom_bits);
+}
+
+View Navigator::julia_set_at(PixelOffset position) const {
+  const BigComplex point =
+      centre_ + plane_offset(view_, {position.x - view_.width / 2.0, position.y - view_.height / 2.0});
+  const auto places = static_cast<long>(-log2_spacing(view_) * std::log10(2.0)) + 3;
+  View julia = view_;
+  julia.julia_re = point.re.to_places(places);
+  julia.julia_im = point.im.to_places(places);
+  julia.rotation = julia.stretch_angle = 0;
+  julia.stretch = 1;
+  return at_first_view(julia);
 }
 
 void Navigator::resize(int width, int height) {

@@ -14,6 +14,9 @@ class Navigator {
 
   [[nodiscard]] const View& view() const { return view_; }
 
+  // The whole Julia set of the point at this position.
+  [[nodiscard]] View julia_set_at(PixelOffset position) const;
+
   // The picture follows the hand. Whole pixels, so that what has been computed stays valid.
   void pan(int right, int down);
   // The point at `anchor` stays put. False if a limit of the zoom stopped it short.

@@ -26,6 +26,11 @@ std::string shortened(const Decimal& number) {
 
 void read_out(const Session& session, double frame_ms) {
   const View& view = session.navigator.view();
+  if (!view.formula().is_classic()) show_fact("set", set_name(view.formula()));
+  if (view.julia_re && view.julia_im) {
+    show_fact("Julia re", shortened(*view.julia_re));
+    show_fact("Julia im", shortened(*view.julia_im));
+  }
   show_fact("re", shortened(view.re));
   show_fact("im", shortened(view.im));
   show_fact("zoom", BigFloat(view.zoom, 64).to_digits(5).text() +
@@ -47,6 +52,14 @@ void read_out(const Session& session, double frame_ms) {
                                                  : reference_share,
                      {-1, 0}, doing);
   if (frame->warning) show_wrapped(*frame->warning);
+}
+
+void formula(Session& session) {
+  show_controls(session, Group::formula);
+  const char* const action = session.navigator.view().formula().is_julia ? "Leave this Julia set"
+                             : session.julia_inset() != nullptr          ? "Hide Julia sets"
+                                                                         : "Show Julia sets";
+  if (ImGui::Button(action)) session.toggle_julia();
 }
 
 void engine(Session& session) {
@@ -148,7 +161,7 @@ void Panels::exports(Session& session) {
 }
 
 void Panels::keys() {
-  constexpr std::array<std::array<const char*, 2>, 18> table{{
+  constexpr std::array<std::array<const char*, 2>, 19> table{{
       {"wheel, + and -", "zoom"},
       {"hold left, right", "zoom in, out"},
       {"drag, arrows", "pan"},
@@ -158,6 +171,7 @@ void Panels::keys() {
       {"z, y", "undo, redo"},
       {"i, I, a", "double, halve, automate the limit"},
       {"m", "go to the nearest minibrot"},
+      {"j", "Julia sets: show, click to enter, go back"},
       {"d", "the divergence lens"},
       {"b", "bookmark"},
       {"s", "save a PNG"},
@@ -184,6 +198,7 @@ void Panels::build(Session& session, double scale, double frame_ms) {
     if (ImGui::Begin("Warpbrot (h shows the keys)", nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
       read_out(session, frame_ms);
       if (ImGui::CollapsingHeader("Places")) places(session);
+      if (ImGui::CollapsingHeader("Formula")) formula(session);
       if (ImGui::CollapsingHeader("Colour")) show_controls(session, Group::colour);
       if (ImGui::CollapsingHeader("Engine")) engine(session);
       if (ImGui::CollapsingHeader("Save")) exports(session);

@@ -105,7 +105,7 @@ bool Replay::play(const Step& step) {
       return from_now(!session_.busy() && !session_.painter().starting_gpu() && session_.painter().idle());
     case Kind::measure:
       close_section();
-      section_ = {step.text, clock_.ms(), session_.painter().tally()};
+      section_ = {step.text, clock_.ms(), session_.painter().tally(), session_.julia_sketches()};
       break;
     case Kind::resize:
       resize(step.size);
@@ -149,9 +149,9 @@ bool Replay::fly(const Step& step) {
 
 bool Replay::play_random(const Step& step) {
   constexpr int events_per_frame = 20;
-  constexpr std::array keys{SDLK_LEFT, SDLK_RIGHT, SDLK_UP,   SDLK_DOWN, SDLK_PLUS,  SDLK_MINUS, SDLK_r,
-                            SDLK_z,    SDLK_y,     SDLK_HOME, SDLK_i,    SDLK_a,     SDLK_c,     SDLK_v,
-                            SDLK_d,    SDLK_p,     SDLK_h,    SDLK_m,    SDLK_ESCAPE};
+  constexpr std::array keys{SDLK_LEFT, SDLK_RIGHT, SDLK_UP,   SDLK_DOWN, SDLK_PLUS, SDLK_MINUS, SDLK_r,
+                            SDLK_z,    SDLK_y,     SDLK_HOME, SDLK_i,    SDLK_a,    SDLK_c,     SDLK_v,
+                            SDLK_d,    SDLK_p,     SDLK_h,    SDLK_m,    SDLK_j,    SDLK_ESCAPE};
   const auto below = [&](int bound) { return static_cast<int>(random_() % bound); };
   for (int i = 0; i < events_per_frame && played_ < step.amount; ++i, ++played_) {
     const View& view = session_.navigator.view();
@@ -196,6 +196,7 @@ void Replay::close_section() {
       {"seconds", seconds},
       {"presented_fps", static_cast<double>(section_.frame_ms.size()) / seconds},
       {"computed_fps", static_cast<double>(now.sharp_frames - section_.start.sharp_frames) / seconds},
+      {"julia_inset_fps", static_cast<double>(session_.julia_sketches() - section_.julia_sketches) / seconds},
       {"samples_iterated", now.samples - section_.start.samples},
       {"sharp_ms", section_.sharp_ms},
       {"settled_ms", section_.settled_ms},

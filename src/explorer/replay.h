@@ -36,6 +36,7 @@ class Replay {
     std::string name;
     double start_ms;
     Painter::Tally start;
+    std::uint64_t julia_sketches = 0;
     std::vector<double> frame_ms = {};
     std::vector<double> latency_ms = {};
     std::optional<double> sharp_ms = {};

@@ -13,6 +13,7 @@
 #include "jobs/poster.h"
 #include "lab/experiments/mandelbrot/mandelbrot.h"
 #include "model/fit.h"
+#include "model/scenes.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -20,6 +21,8 @@ namespace {
 constexpr std::size_t most_errands = 4;
 constexpr std::size_t most_messages = 4;
 constexpr double message_ms = 7000;
+constexpr int largest_inset = 400;
+constexpr std::uint64_t longest_inset_orbit = 20'000;
 
 }  // namespace
 
@@ -33,6 +36,7 @@ Session::Session(const Options& options, const std::function<StartedGpu()>& star
       follow_limit(options.limit != LimitMode::fixed),
       bookmarks(options.bookmarks, [this](const std::string& text) { say(text); }),
       read_command_(options.read_command),
+      wake_(wake),
       painter_(options.engine.threads, start_gpu, std::move(wake)) {
   if (options.limit == LimitMode::own_then_follow) opened_ = navigator.view();
   attempt([&] { bookmarks.load(); });
@@ -56,6 +60,7 @@ void Session::advance(double seconds) {
       stay();
     errand = over ? errands.erase(errand) : std::next(errand);
   }
+  follow_pointer_with_julia();
   painter_idle_ = painter_.idle();
   frame_ = painter_.frame();
   follow_suggested_limit();
@@ -94,8 +99,58 @@ void Session::follow_census() {
   fitted_view_ = navigator.view();
 }
 
+void Session::follow_pointer_with_julia() {
+  const bool has_clicked = gestures.take_click();
+  if (navigator.view().formula().is_julia) shows_julia_inset_ = false;
+  if (!shows_julia_inset_ || !julia_inset_) return;
+  View julia = navigator.julia_set_at(gestures.pointer());
+  if (has_clicked) {
+    attempt([&] {
+      require_consistent(julia);
+      julia_entered_ = {navigator.view(), julia};
+      go_to(julia);
+      say("A Julia set. The key j goes back.");
+    });
+    return;
+  }
+  julia.width = julia.height = std::clamp(std::min(julia.width, julia.height) * 3 / 10, 1, largest_inset);
+  julia.iterations = std::min(julia.iterations, longest_inset_orbit);
+  // The rest of the style may be fitted to a deep view's counts.
+  Style plain{style.palette};
+  plain.shading.edge_opacity = 0.6;
+  julia_inset_->ask({julia, plain, 4, {}});
+}
+
+void Session::toggle_julia() {
+  const View view = navigator.view();
+  if (!view.formula().is_julia) {
+    attempt([&] {
+      if (!julia_inset_) julia_inset_.emplace(engine.threads, wake_);
+      shows_julia_inset_ = !shows_julia_inset_;
+      if (shows_julia_inset_) say("The Julia set of the point under the pointer. Click to enter it.");
+    });
+    return;
+  }
+  if (julia_entered_ && show_one_set(julia_entered_->second, view)) return go_to(julia_entered_->first);
+  // It was opened directly, so the way back is to its parameter.
+  View parent = at_first_view({.flip = view.flip, .family = view.family, .power = view.power});
+  parent.re = view.julia_re.value_or(parent.re);
+  parent.im = view.julia_im.value_or(parent.im);
+  go_to(parent);
+}
+
+void Session::go_home() {
+  const View& now = navigator.view();
+  go_to(at_first_view({.flip = now.flip && now.family == Family::burning_ship,
+                       .family = now.family,
+                       .power = now.power,
+                       .julia_re = now.julia_re,
+                       .julia_im = now.julia_im}));
+}
+
 bool Session::busy() const {
-  return gestures.moving() || !painter_idle_ || !errands.empty() || since_quit_asked_;
+  return (julia_inset() != nullptr && !julia_inset()->idle()) || gestures.moving() || !painter_idle_ ||
+         !errands.empty() || since_quit_asked_;
 }
 
 bool Session::reached(Stage stage) const {
@@ -140,6 +195,11 @@ void Session::change(const Setting& setting, std::string_view text) {
     }
     if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
     if (setting.name == "kernel") wanted.engine.backend.reset();  // a kernel implies its back end
+    if (View& view = wanted.recipe.view; view.formula() != navigator.view().formula()) {
+      view.escape_radius = std::min(view.escape_radius, escape_radii_for(view).high);
+      go_to(at_first_view(view));
+      view = navigator.view();
+    }
     navigator.set_iterations(wanted.recipe.view.iterations);
     if (wanted.recipe.view != navigator.view()) navigator.go_to(wanted.recipe.view);
     style = wanted.recipe.style;
@@ -164,6 +224,7 @@ void Session::open(const Recipe& opened) {
 }
 
 void Session::open_place(const Place& place) {
+  require_consistent(place.recipe.view);
   open(place.recipe);
   for (const std::string& note : place.notes) say(note);
 }

@@ -8,6 +8,7 @@
 #include "explorer/errand.h"
 #include "explorer/explorer.h"
 #include "explorer/gestures.h"
+#include "explorer/julia_inset.h"
 #include "explorer/painter.h"
 #include "io/locations/bookmarks.h"
 #include "model/settings.h"
@@ -51,6 +52,17 @@ class Session {
   void save_as(const Recipe& wanted);
   void profile();
   void go_to_minibrot();
+  // To the whole set of the current formula.
+  void go_home();
+  // Shows or hides the Julia set of the point under the pointer, which a click enters. From a Julia set, it
+  // goes back.
+  void toggle_julia();
+  void hide_julia_inset() { shows_julia_inset_ = false; }
+  // Null while it is hidden.
+  [[nodiscard]] const JuliaInset* julia_inset() const {
+    return shows_julia_inset_ && julia_inset_ ? &*julia_inset_ : nullptr;
+  }
+  [[nodiscard]] std::uint64_t julia_sketches() const { return julia_inset_ ? julia_inset_->sketches() : 0; }
   // Quitting waits for every file that is being made. If that takes a while, the user is asked.
   void ask_to_quit();
   void stay() { since_quit_asked_.reset(); }
@@ -85,6 +97,7 @@ class Session {
   [[nodiscard]] bool is_running(const std::string& label) const;
   void follow_suggested_limit();
   void follow_census();
+  void follow_pointer_with_julia();
   [[nodiscard]] Request request() const;
 
   std::function<Place(const std::string&)> read_command_;
@@ -94,6 +107,10 @@ class Session {
   std::shared_ptr<const Frame> frame_;
   std::optional<Stopwatch> since_quit_asked_;
   bool painter_idle_ = false;
+  bool shows_julia_inset_ = false;
+  std::optional<std::pair<View, View>> julia_entered_;  // from where, and into what
+  std::function<void()> wake_;
+  std::optional<JuliaInset> julia_inset_;
   Painter painter_;
 };
 

@@ -149,6 +149,26 @@ void Window::draw_picture(const Frame* frame, const View& view, bool lens) {
   SDL_RenderCopy(renderer_.get(), picture_.get(), nullptr, nullptr);
 }
 
+void Window::draw_inset(const Image& image, PixelOffset pointer) {
+  if (inset_side_ != image.width) {
+    inset_.reset(made(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STREAMING,
+                                        image.width, image.height),
+                      "the inset"));
+    SDL_SetTextureScaleMode(inset_.get(), SDL_ScaleModeLinear);
+    inset_side_ = image.width;
+  }
+  SDL_UpdateTexture(inset_.get(), nullptr, image.rgb.data(), 3 * image.width);
+  const Size window = pixels();
+  const int side = std::max(image.width, std::min(window.width, window.height) * 3 / 10);
+  const auto margin = static_cast<int>(8 * scale());
+  SDL_Rect place{window.width - side - margin, window.height - side - margin, side, side};
+  if (pointer.x > place.x - margin && pointer.y > place.y - margin) place.x = margin;
+  const SDL_Rect border{place.x - 1, place.y - 1, side + 2, side + 2};
+  SDL_SetRenderDrawColor(renderer_.get(), 255, 255, 255, 255);
+  SDL_RenderDrawRect(renderer_.get(), &border);
+  SDL_RenderCopy(renderer_.get(), inset_.get(), nullptr, &place);
+}
+
 // Debian's ImGui lacks the back end for SDL's renderer, which this replaces.
 void Window::draw_panels() {
   ImGui::Render();

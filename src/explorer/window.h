@@ -29,6 +29,8 @@ class Window {
 
   // Shows `frame`, which may be null, moved and scaled to where it lies in `view`.
   void draw_picture(const Frame* frame, const View& view, bool lens);
+  // In the bottom right corner, or the left while the pointer is there.
+  void draw_inset(const Image& image, PixelOffset pointer);
   void draw_panels();
   // What has been drawn since the last present().
   [[nodiscard]] Image screenshot() const;
@@ -53,8 +55,10 @@ class Window {
   std::unique_ptr<SDL_Window, Destroy> window_;
   std::unique_ptr<SDL_Renderer, Destroy> renderer_;
   std::unique_ptr<SDL_Texture, Destroy> picture_;
+  std::unique_ptr<SDL_Texture, Destroy> inset_;
   std::unique_ptr<SDL_Texture, Destroy> font_;
   Size picture_size_{0, 0};
+  int inset_side_ = 0;
 };
 
 }  // namespace warpbrot::explorer

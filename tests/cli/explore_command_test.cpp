@@ -37,6 +37,27 @@ TEST_F(Explore, TheSettledWindowEqualsRenderOfItsCommand) {
   expect_screenshot_to_equal_render(report);
 }
 
+TEST_F(Explore, AClickEntersTheJuliaSetInTheInsetAndAKeyReturns) {
+  const std::string enter =
+      "key p\nsettle\nmove 60 40\nkey j\nsettle\nmove 90 70\nsettle\nscreenshot inset.png\npress "
+      "left\nrelease left\nsettle\n";
+  const Json inside = replay(enter);
+  EXPECT_NEAR(std::stod(inside["view"]["julia_re"].get<std::string>()), -0.7, 1e-3);
+  EXPECT_NEAR(std::stod(inside["view"]["julia_im"].get<std::string>()), 0.1, 1e-3);
+  EXPECT_GT(inside["sections"][0]["julia_inset_fps"], 0);
+  const Json back = replay(enter + "wheel 3\nsettle\nkey j\nsettle\n");
+  EXPECT_TRUE(back["view"]["julia_re"].is_null());
+  EXPECT_EQ(back["view"]["zoom"], "1.3333");
+  // Without the inset, a click does nothing.
+  EXPECT_TRUE(replay("key p\nmove 90 70\npress left\nrelease left\nsettle\n")["view"]["julia_re"].is_null());
+}
+
+TEST_F(Explore, SettlesOnWhatRenderDrawsForAnotherFormulaAtDepth) {
+  expect_screenshot_to_equal_render(replay(
+      wander, "--julia-re 0 --julia-im 1 --im 1 --zoom 1e30 --stretch 2 --size 200x150 --backend cpu"));
+  EXPECT_GT(replay("key d\nsettle\n", "ship --size 64x48 --backend cpu")["lens"]["warp_efficiency_pct"], 10);
+}
+
 using GpuExplore = Explore;
 
 TEST_F(GpuExplore, TheSettledWindowEqualsRenderAndTheLensIsTimed) {
