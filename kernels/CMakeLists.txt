@@ -24,5 +24,7 @@ warpbrot_kernel_batch(lessons
 warpbrot_kernel_batch(ladder escape/branchless.cu escape/divergent.cu escape/refill.cu escape/tiled.cu escape/unrolled.cu)
 warpbrot_kernel_batch(renderer colour/adaptive.cu colour/colour.cu colour/resample.cu escape/fast.cu
   measuring/measuring.cu reference/digits.cu)
+warpbrot_kernel_batch(formulas branches/absolute_value.cu escape/formulas.cu)
+warpbrot_kernel_batch(deep_formulas perturb/formulas.cu)
 warpbrot_kernel_batch(studies colour/studies.cu)
 warpbrot_kernel_batch(perturb perturb/divergent.cu perturb/fast.cu perturb/lockstep.cu perturb/order.cu)

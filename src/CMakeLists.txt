@@ -106,7 +106,7 @@ target_sources(warpbrot_jobs PRIVATE jobs/picture_source.cpp jobs/recolouring.cp
 
 warpbrot_layer(lab
   SOURCES bench/embedded.cpp bench/excerpt.cpp bench/facts.cpp bench/lab.cpp bench/nvcc.cpp bench/timing.cpp
-          experiments/basics/add.cpp experiments/basics/squares.cpp experiments/custom/cpu.cpp
+          experiments/abs/abs.cpp experiments/basics/add.cpp experiments/basics/squares.cpp experiments/custom/cpu.cpp
           experiments/custom/custom.cpp experiments/custom/simulated.cpp experiments/custom/source.cpp
           experiments/doctor/doctor.cpp experiments/evenodd/classic.cpp experiments/evenodd/evenodd.cpp
           experiments/evenodd/illustrations.cpp experiments/evenodd/verdict.cpp experiments/mandelbrot/mandelbrot.cpp
@@ -114,7 +114,7 @@ warpbrot_layer(lab
           experiments/program/program.cpp experiments/program/program_json.cpp experiments/program/records.cpp
           report/data.cpp report/heatmap.cpp report/html.cpp report/lane_picture.cpp report/report.cpp report/svg.cpp
           report/terminal.cpp report/trace_picture.cpp
-  CUDA_SOURCES bench/gpu_bench.cpp experiments/basics/add_gpu.cpp experiments/basics/gpu.cpp
+  CUDA_SOURCES bench/gpu_bench.cpp experiments/abs/gpu.cpp experiments/basics/add_gpu.cpp experiments/basics/gpu.cpp
                experiments/basics/palette.cpp experiments/basics/simulated.cpp experiments/basics/transfer.cpp
                experiments/custom/gpu.cpp experiments/evenodd/gpu.cpp experiments/mandelbrot/gpu.cpp
   USES warpbrot_io warpbrot_render warpbrot_simt)
@@ -127,6 +127,7 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   kernels/branches/divergent.cu kernels/branches/partitioned.cu kernels/branches/regrouped.cu kernels/branches/select.cu
   kernels/escape/branchless.cu kernels/escape/divergent.cu kernels/escape/fast.cuh kernels/escape/refill.cu
   kernels/escape/tiled.cu kernels/escape/unrolled.cu kernels/perturb/divergent.cu kernels/perturb/turn.cuh
+  kernels/branches/absolute_value.cu kernels/escape/formulas.cu kernels/perturb/formulas.cu
   kernels/custom/forms.cuh src/simt/runtime/simulator_calls.h src/simt/runtime/stand_in.cpp)
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 

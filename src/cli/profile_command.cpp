@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/report_flags.h"
 #include "io/images/png_writer.h"
+#include "lab/experiments/abs/abs.h"
 #include "lab/experiments/custom/custom.h"
 #include "lab/experiments/evenodd/evenodd.h"
 #include "lab/experiments/mandelbrot/mandelbrot.h"
@@ -140,27 +141,35 @@ Command profile_command() {
       {"--save", &flags->save, "FILE.cu", "your code in its best form, with a function that launches it"},
       {"--step-limit", &flags->step_limit, "N",
        fmt::format("the most steps that a loop may take ({})", lab::CustomSettings().step_limit)}};
-  return {
-      "profile",
-      "Measure what warp divergence costs, and what cures it",
-      {},
-      nullptr,
-      {{"mandelbrot",
-        "Every kernel on one view",
-        of_mandelbrot + flags->shared(true) + settings.options({Group::view, Group::hardware, Group::method}),
-        [flags] { mandelbrot(*flags); },
-        {}},
-       {"evenodd",
-        "A branch whose sides alternate between threads",
-        of_evenodd + flags->shared(true) + settings.options({Group::hardware}),
-        [flags] { evenodd(*flags); },
-        {}},
-       {"custom",
-        "Your own branch or loop",
-        of_custom + flags->shared(false) + settings.options({Group::hardware}),
-        [flags] { custom(*flags); },
-        {}},
-       program_command()}};
+  return {"profile",
+          "Measure what warp divergence costs, and what cures it",
+          {},
+          nullptr,
+          {{"mandelbrot",
+            "Every kernel on one view",
+            of_mandelbrot + flags->shared(true) +
+                settings.options({Group::view, Group::formula, Group::hardware, Group::method}),
+            [flags] { mandelbrot(*flags); },
+            {}},
+           {"evenodd",
+            "A branch whose sides alternate between threads",
+            of_evenodd + flags->shared(true) + settings.options({Group::hardware}),
+            [flags] { evenodd(*flags); },
+            {}},
+           {"abs",
+            "The Burning Ship's absolute value, as a branch and as a select",
+            flags->shared(false) + settings.options({Group::hardware}),
+            [flags] {
+              OutputSet outputs;
+              flags->report.run(flags->lab_options(), outputs, lab::profile_absolute_value);
+            },
+            {}},
+           {"custom",
+            "Your own branch or loop",
+            of_custom + flags->shared(false) + settings.options({Group::hardware}),
+            [flags] { custom(*flags); },
+            {}},
+           program_command()}};
 }
 
 }  // namespace warpbrot::cli

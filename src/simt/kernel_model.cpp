@@ -152,6 +152,29 @@ Field moves_of(const View& view, const Grid& grid, Precision precision, Engine& 
   return moves;
 }
 
+WarpSlots predict_branch_on_signs(const Grid& grid, int width, int height) {
+  const PatchGrid<double> points(grid, {0, 0, width, height});
+  WarpSlots slots;
+  std::vector<std::array<int, 2>> lanes_by_side;  // in each step
+  for_each_warp(width, height, info(Kernel::divergent).block, [&](const Warp& warp) {
+    lanes_by_side.clear();
+    for (int lane = 0; lane < warp.lanes; ++lane) {
+      const Complex<double> c = points.point(static_cast<int>(warp.pixels[lane] % width),
+                                             static_cast<int>(warp.pixels[lane] / width));
+      Complex<double> z{};
+      for (std::size_t n = 0; n < grid.limit && within(z, points.squared_radius); ++n) {
+        if (n == lanes_by_side.size()) lanes_by_side.emplace_back();
+        ++lanes_by_side[n][(z.re < 0) == (z.im < 0) ? 0 : 1];
+        z = Quadratic<Family::burning_ship>::step(z, c);
+      }
+    }
+    for (const auto& sides : lanes_by_side) {
+      for (const int lanes : sides) slots += {lanes > 0 ? 1.0 * warp_size : 0, 1.0 * lanes, 1.0 * lanes};
+    }
+  });
+  return slots;
+}
+
 WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& grid, const Field& field,
                          int multiprocessors) {
   if (is_perturbed(method.precision)) {

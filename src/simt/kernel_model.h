@@ -17,4 +17,7 @@ Field moves_of(const View& view, const Grid& grid, Precision precision, Engine& 
 WarpSlots predict_kernel(const Method& method, BlockShape block, const Grid& grid, const Field& field,
                          int multiprocessors);
 
+// The textbook loop of the Burning Ship in 32x1 warps, with a branch on whether x and y have the same sign.
+WarpSlots predict_branch_on_signs(const Grid& grid, int width, int height);
+
 }  // namespace warpbrot::simt

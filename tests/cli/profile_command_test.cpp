@@ -122,7 +122,7 @@ TEST_F(Profile, RefusesBadInputAndLeavesNoReport) {
   refuses("evenodd --n 0", "--n");
   refuses("custom missing.cu", "missing.cu");
   refuses("custom half.cu", "if_true");
-  expect_refusal("profile oddeven", "mandelbrot, evenodd, custom");
+  expect_refusal("profile oddeven", "mandelbrot, evenodd, abs, custom");
 }
 
 TEST_F(Profile, RunsAUsersLoopHoweverItWasSaved) {

@@ -1,6 +1,8 @@
 // Our own kernels, with their real launch code and scheduling, run on the simulator and give the CPU's
 // results.
 
+#include "kernels/branches/absolute_value.h"
+#include "model/geometry.h"
 #include "render/pipeline.h"
 #include "simt/kernel_model.h"
 #include "simt/runtime/simulated_device.h"
@@ -79,6 +81,61 @@ TEST_P(SimulatedDeepKernels, GiveItInManyShortPassesToo) {
                 "")
           << each.name;
       EXPECT_GT(launches, 3);
+    }
+  }
+}
+
+TEST_P(SimulatedDeepKernels, GiveItForEveryFormula) {
+  for (const View& view : formula_views()) {
+    for (const PrecisionInfo& each : direct_precisions()) expect_cpu_field(view, each.precision);
+  }
+  for (const View& view : deep_formula_views(7, 3)) {
+    for (const PrecisionInfo& each : std::span(precisions).subspan(direct_precisions().size()))
+      expect_cpu_field(view, each.precision);
+  }
+}
+
+TEST(SimulatedAbsoluteValue, HasTheShipsCountsInEachFormAndTheModelsIdleLanes) {
+  if (!build_has_ptx()) GTEST_SKIP() << "this build has no PTX";
+  using kernels::AbsoluteValue;
+  const View view = view_with("formula=burning-ship re=-0.4 im=-0.8 zoom=20 iterations=60", 40, 5);
+  const Grid grid = make_grid(view, Precision::f64);
+  const Field expected = reference_field(view, whole(view), Precision::f64);
+  const simt::WarpSlots branching = simt::predict_branch_on_signs(grid, view.width, view.height);
+  const simt::WarpSlots selecting = simt::predict_kernel({Precision::f64, Kernel::divergent},
+                                                         info(Kernel::divergent).block, grid, expected, 1);
+  EXPECT_GT(branching.all, 1.3 * selecting.all);
+  const gpu::Stream stream;
+  const gpu::DeviceBuffer<std::uint64_t> counts(expected.count.size());
+  const gpu::DeviceBuffer<kernels::StepTally> tally(1);
+  for (const AbsoluteValue form : {AbsoluteValue::branch, AbsoluteValue::short_if, AbsoluteValue::select}) {
+    gpu::fill_bytes(counts.data(), counts.size(), 0xff, stream);
+    gpu::fill_bytes(tally.data(), 1, 0, stream);
+    gpu::check(
+        kernels::launch_absolute_value(form, {grid, whole(view)}, counts.data(), tally.data(), stream.get()),
+        "launching");
+    EXPECT_EQ(gpu::download(counts.data(), counts.size(), stream), expected.count);
+    const kernels::StepTally counted = gpu::download(tally.data(), 1, stream).front();
+    EXPECT_EQ(counted.lane_steps, selecting.active);
+    EXPECT_EQ(counted.warp_steps * warp_size, (form == AbsoluteValue::branch ? branching : selecting).all);
+  }
+}
+
+TEST(SimulatedEngine, StudiesTheOrbitsOfEveryFormulaAsTheCpuDoes) {
+  if (!build_has_ptx()) GTEST_SKIP() << "this build has no PTX";
+  Recipe recipe;
+  recipe.style.shading.method = ColouringMethod::stripes;
+  recipe.style.shading.interior = Interior::multiplier;
+  Progress progress;
+  for (const char* settings :
+       {"formula=burning-ship", "formula=tricorn power=3", "julia-re=-0.12 julia-im=0.75"}) {
+    recipe.view = view_with(std::string("iterations=60 ") + settings, 11, 7);
+    for (const Precision precision : {Precision::f64, Precision::perturbed, Precision::perturbed_f32x2}) {
+      const auto picture_on = [&](Backend backend) {
+        return render_image(recipe, {precision, default_kernel(backend), true}, shared_engine(backend),
+                            progress);
+      };
+      EXPECT_EQ(first_difference(picture_on(Backend::cuda), picture_on(Backend::cpu)), "") << settings;
     }
   }
 }
