@@ -7,6 +7,7 @@ add_executable(warpbrot_tests
   base/thread_pool_test.cpp
   cli/basics_command_test.cpp
   cli/explore_command_test.cpp
+  cli/formulas_test.cpp
   cli/profile_command_test.cpp
   cli/program_command_test.cpp
   cli/print_formats_test.cpp
