@@ -37,8 +37,7 @@ class Batch {
     BatchProgress progress(chunk.progress, samples, points_.limit);
     std::uint64_t done = std::min<std::uint64_t>(opening_steps, points_.limit);
     start(samples);
-    for (int at = 0; at < samples; at += tested_vectors * width)
-      step_and_test(all_, at, static_cast<int>(done));
+    for (int at = 0; at < samples; at += tested_lanes) step_and_test(all_, at, static_cast<int>(done));
     int live = gather_survivors(samples, done);
 
     std::uint64_t next_landmark = 0;
@@ -67,6 +66,7 @@ class Batch {
   // As many as the sixteen registers of AVX2 hold.
   static constexpr int deferred_vectors = std::is_empty_v<Tracked> && F::is_quadratic ? 6 : 3;
   static constexpr int tested_vectors = 3;
+  static constexpr int tested_lanes = tested_vectors * width;
   static constexpr int group = deferred_vectors * width;
   // In place of a step count: this lane takes no more steps, being interior or padding.
   static constexpr T parked = std::numeric_limits<T>::infinity();
@@ -77,11 +77,12 @@ class Batch {
   template <typename Element>
   using Array = std::array<Element, padded_size>;
 
+  template <int Size>
   struct Pixels {
-    Column<Complex<T>, padded_size> z;
-    Column<Tracked, padded_size> tracked;
-    Column<Complex<T>, padded_size> c;
-    alignas(64) Array<T> n;  // steps taken in this round
+    Column<Complex<T>, Size> z;
+    Column<Tracked, Size> tracked;
+    Column<Complex<T>, Size> c;
+    alignas(64) std::array<T, Size> n;  // steps taken in this round
 
     [[nodiscard]] Orbit<T, Tracker> orbit(int at) const { return {z[at], tracked[at]}; }
 
@@ -90,7 +91,7 @@ class Batch {
       tracked.set(at, orbit.tracked());
     }
 
-    void copy_pixel(int at, const Pixels& from, int from_at) {
+    void copy_pixel(int at, const Pixels<padded_size>& from, int from_at) {
       set_orbit(at, from.orbit(from_at));
       c.set(at, from.c[from_at]);
     }
@@ -107,11 +108,11 @@ class Batch {
   // A vector of orbits.
   using Z = Orbit<Simd<T>, Tracker>;
 
-  HWY_INLINE static Z load_z(const Pixels& pixels, int at) {
+  HWY_INLINE static Z load_z(const auto& pixels, int at) {
     return {load_lanes(pixels.z, at), load_lanes(pixels.tracked, at)};
   }
 
-  HWY_INLINE static void store_z(const Z& orbit, Pixels& pixels, int at) {
+  HWY_INLINE static void store_z(const Z& orbit, auto& pixels, int at) {
     store_lanes(orbit.z, pixels.z, at);
     store_lanes(orbit.tracked(), pixels.tracked, at);
   }
@@ -120,7 +121,7 @@ class Batch {
     return {select_lanes(mask, yes.z, no.z), select_lanes(mask, yes.tracked(), no.tracked())};
   }
 
-  [[nodiscard]] HWY_INLINE Z step(const Z& orbit, const Pixels& pixels, int at) const {
+  [[nodiscard]] HWY_INLINE Z step(const Z& orbit, const auto& pixels, int at) const {
     return stepped(F(points_.formula), orbit, load_lanes(pixels.c, at),
                    Tracker::state_of(in_all_lanes(points_.c_by_pixel)));
   }
@@ -146,7 +147,7 @@ class Batch {
   }
 
   // The textbook loop, with finished lanes frozen.
-  HWY_FLATTEN void step_and_test(Pixels& pixels, int at, int steps) const {
+  HWY_FLATTEN void step_and_test(auto& pixels, int at, int steps) const {
     std::array<Z, tested_vectors> z;
     std::array<V, tested_vectors> n;
     for (int k = 0; k < tested_vectors; ++k) {
@@ -231,14 +232,39 @@ class Batch {
     live_.pad(live, group);
     std::fill_n(&landmark_x_[live], group, T(0));
     std::fill_n(&landmark_y_[live], group, T(0));
+    int waiting = 0;
     for (int first = 0; first < live; first += group) {
       for (int taken = 0; taken + stretch_steps <= steps && try_stretch(first, taken);)
         taken += stretch_steps;
-      for (int at = first; at < first + group; at += tested_vectors * width) step_and_test(live_, at, steps);
+      const int before = waiting;
+      for (int at = first; at < first + group; ++at) {
+        waiting_[waiting] = at;
+        waiting += live_.n[at] < static_cast<T>(steps) ? 1 : 0;
+      }
+      if (waiting - before <= group / 2) continue;
+      waiting = before;
+      for (int at = first; at < first + group; at += tested_lanes) step_and_test(live_, at, steps);
+    }
+    for (int first = 0; first < waiting; first += tested_lanes)
+      test_together(&waiting_[first], std::min(tested_lanes, waiting - first), steps);
+  }
+
+  // The few pixels of each group that a stretch took too far. In place, each would hold up a whole vector.
+  void test_together(const int* places, int count, int steps) {
+    Pixels<tested_lanes> few;
+    for (int i = 0; i < count; ++i) {
+      few.copy_pixel(i, live_, places[i]);
+      few.n[i] = live_.n[places[i]];
+    }
+    few.pad(count, tested_lanes - count);
+    step_and_test(few, 0, steps);
+    for (int i = 0; i < count; ++i) {
+      live_.set_orbit(places[i], few.orbit(i));
+      live_.n[places[i]] = few.n[i];
     }
   }
 
-  [[nodiscard]] bool goes_on(const Pixels& pixels, int at, int steps) const {
+  [[nodiscard]] bool goes_on(const Pixels<padded_size>& pixels, int at, int steps) const {
     return pixels.n[at] == static_cast<T>(steps) && within(pixels.z[at], points_.squared_radius);
   }
 
@@ -291,11 +317,12 @@ class Batch {
 
   PatchGrid<T> points_;
   bool shortcuts_;
-  Pixels all_;   // by position in the chunk; a finished pixel's last orbit ends up here
-  Pixels live_;  // the unfinished pixels, packed
+  Pixels<padded_size> all_;   // by position in the chunk; a finished pixel's last orbit ends up here
+  Pixels<padded_size> live_;  // the unfinished pixels, packed
   alignas(64) Array<T> landmark_x_;
   alignas(64) Array<T> landmark_y_;
-  Array<int> home_;  // where each live pixel belongs
+  Array<int> home_;     // where each live pixel belongs
+  Array<int> waiting_;  // live pixels that must repeat their last stretch
   Array<std::uint64_t> count_;
 };
 
