@@ -20,6 +20,7 @@ add_executable(warpbrot_tests
   deep/deep_test.cpp
   deep/formulas_test.cpp
   deep/interior_test.cpp
+  deep/morph_test.cpp
   deep/orbit_cache_test.cpp
   deep/orbit_source_test.cpp
   deep/reference_test.cpp

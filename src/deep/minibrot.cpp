@@ -14,6 +14,7 @@ struct Search {
   const View& view;
   const Resources& resources;
   Progress& progress;
+  double log2_largest = log2_view_radius(view) - 3;
 };
 
 FloatExp64 negated(FloatExp64 value) {
@@ -153,7 +154,7 @@ std::optional<Minibrot> refine(BigComplex c, std::uint64_t period, const Search&
     if (static_cast<double>(c.re.bits()) < 128 - log2_size) {
       c = with_bits(c, 192 - log2_size);
     } else if (log2_length(to_floatexp(step)) < log2_size - 50) {
-      if (!found->is_cardioid || found->has_shorter_period || log2_size > log2_radius - 3)
+      if (!found->is_cardioid || found->has_shorter_period || log2_size > search.log2_largest)
         return std::nullopt;
       const PixelOffset at = pixel_offset(view, {c.re - centre.re, c.im - centre.im});
       if (2 * std::abs(at.x) > view.width || 2 * std::abs(at.y) > view.height) return std::nullopt;
@@ -198,6 +199,19 @@ std::optional<Minibrot> seek_at_edge(BigComplex c, const Search& search) {
   return std::nullopt;
 }
 
+// The square of this side round a position in the view.
+View square_at(const View& view, PixelOffset at, double side) {
+  const BigComplex centre = centre_of(view, centre_bits(view)) +
+                            plane_offset(view, {at.x - view.width / 2.0, at.y - view.height / 2.0});
+  const auto places = static_cast<long>(-log2_spacing(view) * std::log10(2.0)) + 12;
+  View square = view;
+  square.re = centre.re.to_places(places);
+  square.im = centre.im.to_places(places);
+  square.zoom = (BigFloat(view.zoom, 64) * (view.height / side)).to_digits(9);
+  square.width = view.height;
+  return square;
+}
+
 }  // namespace
 
 void require_minibrots(Formula formula) {
@@ -233,6 +247,40 @@ Minibrot find_minibrot(const View& view, Progress& progress, const Resources& re
   }
   throw Error(
       "no minibrot was found in this view: move nearer to the set's edge, or raise the iteration limit");
+}
+
+Minibrot find_minibrot_at(const View& view, PixelOffset pointer, Progress& progress,
+                          const Resources& resources) {
+  require_minibrots(view.formula());
+  // A shape that was morphed has its own minibrot at the centre, with a lower period than any other. So the
+  // discs grow slowly, and take that in as late as they can.
+  for (int share = 128; share > 1; share /= 2) {
+    const View square = square_at(view, pointer, 1.0 * view.height / share);
+    const Search search{square, resources, progress, log2_view_radius(view) - 3};
+    const BigComplex centre = centre_of(square, centre_bits(square));
+    auto minibrot = seek(centre, log2_view_radius(square), search);
+    if (!minibrot && view.power > 2) minibrot = seek_at_edge(centre, search);
+    if (!minibrot) continue;
+    minibrot->view.width = view.width;
+    return *minibrot;
+  }
+  return find_minibrot(view, progress, resources);
+}
+
+View part_of_the_way(const View& from, const Minibrot& minibrot, double share_of_depth) {
+  View view = minibrot.view;
+  if (share_of_depth >= 1) return view;
+  const double share = std::max(share_of_depth, 0.0);
+  view.zoom = power_of_two(std::lerp(BigFloat(from.zoom, 64).log2(), BigFloat(view.zoom, 64).log2(), share))
+                  .to_digits(6);
+  // Each folding of the shapes adds a period to their counts. The rest is room for the next minibrot's
+  // period, which the finder seeks only below the limit.
+  constexpr double spare_periods = 8;
+  const double foldings = std::ceil(-std::log(1 - share) / std::log(view.power));
+  const double added = (foldings + spare_periods) * static_cast<double>(minibrot.period);
+  view.iterations = static_cast<std::uint64_t>(
+      std::min(static_cast<double>(from.iterations) + added, static_cast<double>(limits::iterations)));
+  return view;
 }
 
 }  // namespace warpbrot::deep

@@ -1,11 +1,11 @@
-// Finds a small copy of the set near a view's centre.
+// Finds a small copy of the set in a view, and the places on the way to it.
 #pragma once
 
 #include <optional>
 
 #include "base/progress.h"
 #include "deep/resources.h"
-#include "model/view.h"
+#include "model/geometry.h"
 
 namespace warpbrot::deep {
 
@@ -24,5 +24,13 @@ Minibrot find_minibrot(const View& view, Progress& progress, const Resources& re
 // The same, seeking from the centre alone, which gives up much sooner.
 std::optional<Minibrot> minibrot_near_centre(const View& view, Progress& progress,
                                              const Resources& resources);
+// The one of lowest period in a small disc round `pointer`, or else in ever wider ones, and at last in the
+// whole view. `pointer` is from the top left corner.
+Minibrot find_minibrot_at(const View& view, PixelOffset pointer, Progress& progress,
+                          const Resources& resources = {});
+
+// On the nucleus, with this share of the doublings from `from` to the minibrot done. In power 2, the shapes
+// of `from` then show twice round the centre at a half, and four times at three quarters.
+View part_of_the_way(const View& from, const Minibrot& minibrot, double share_of_depth);
 
 }  // namespace warpbrot::deep
