@@ -27,6 +27,7 @@ add_executable(warpbrot_tests
   deep/skips_test.cpp
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
+  explorer/orbit_trace_test.cpp
   fractal/formulas_test.cpp
   fractal/maths_test.cpp
   gpu/gpu_test.cpp
