@@ -142,7 +142,7 @@ if(WARPBROT_HAS_WINDOW)
 else()
   target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)
 endif()
-target_sources(warpbrot_explorer PRIVATE explorer/orbit_trace.cpp)
+target_sources(warpbrot_explorer PRIVATE explorer/autopilot.cpp explorer/orbit_trace.cpp)
 
 add_executable(warpbrot
   cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/completion.cpp cli/console.cpp

@@ -164,6 +164,16 @@ Stage Canvas::stage() const {
   return task == nullptr ? Stage::settled : task->block == 0 ? Stage::finishing : Stage::sharpening;
 }
 
+std::optional<Scan> Canvas::scan() {
+  Scan scan(recipe_.view);
+  const FieldSpan field = centres_.span();
+  const bool is_whole = scan.fill([&](int x, int y) {
+    const std::size_t at = y * field.pitch + x;
+    return blur_[at] <= exact ? std::optional(field.read(at)) : std::nullopt;
+  });
+  return is_whole ? std::optional(std::move(scan)) : std::nullopt;
+}
+
 double Canvas::share_done() const {
   return 1 - static_cast<double>(worklist_.samples_left(stage() == Stage::finishing)) /
                  static_cast<double>(blur_.size());

@@ -4,6 +4,7 @@
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
 #include "explorer/limit_follower.h"
+#include "explorer/scan.h"
 #include "explorer/scout.h"
 #include "explorer/worklist.h"
 #include "model/image.h"
@@ -35,6 +36,8 @@ class Canvas {
   [[nodiscard]] const Field& centres() const { return centres_; }
   // From those samples.
   [[nodiscard]] Census census() { return census_of(centres_.span(), recipe_.view, recipe_.style.shading); }
+  // Empty while some of its samples are not known.
+  [[nodiscard]] std::optional<Scan> scan();
   [[nodiscard]] Precision precision() const { return grid_maker_.precision(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }

@@ -51,6 +51,7 @@ struct Painter::Studio {
   Request request;
   PrecisionChoice precision{Precision::f64, std::nullopt};
   std::shared_ptr<const LensReading> lens;
+  std::shared_ptr<const Scan> scan;
   std::uint64_t samples_at_request = 0;
   bool must_aim = false;
   bool failed = true;  // there is nothing to do until the next request
@@ -242,11 +243,12 @@ void Painter::publish(Studio& studio) {
   Canvas& canvas = studio.canvas;
   if (canvas.picture().width == 0 || canvas.recipe() != studio.request.recipe) return;
   const Engine& engine = studio.engine();
-  std::shared_ptr<const Frame> frame = std::make_shared<Frame>(
-      Frame{studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
-            fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
-            canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value(),
-            canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt});
+  if (auto scan = canvas.scan()) studio.scan = std::make_shared<Scan>(std::move(*scan));
+  std::shared_ptr<const Frame> frame = std::make_shared<Frame>(Frame{
+      studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
+      fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
+      canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value(),
+      canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt, studio.scan});
   studio.since_published = {};
   {
     const std::lock_guard lock(mutex_);
