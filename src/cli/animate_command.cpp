@@ -1,21 +1,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/motion_flags.h"
 #include "cli/work_flags.h"
-#include "io/locations/bookmarks.h"
 #include "jobs/film_job.h"
 #include "lab/bench/facts.h"
-#include "model/scenes.h"
 
 namespace warpbrot::cli {
 namespace {
@@ -28,17 +24,6 @@ struct AnimateFlags {
   SettingFlags settings;
   WorkFlags work;
 };
-
-// A scene's name wins over a file's, and that over a bookmark's.
-Recipe stop_named(const std::string& name, const AnimateFlags& flags) {
-  std::error_code ignored;
-  if (find_named(scenes(), name) != nullptr || std::filesystem::exists(file_and_entry(name).first, ignored))
-    return flags.settings.recipe(name);
-  if (std::optional<Recipe> bookmark = find_bookmark(default_bookmarks_path(), name))
-    return flags.settings.recipe(*std::move(bookmark));
-  throw InputError(fmt::format("{} is neither a file nor a scene ({}), nor a bookmark", in_quotes(name),
-                               names_in(scenes())));
-}
 
 lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double total_ms) {
   const FilmPath& path = result.path;
@@ -70,8 +55,8 @@ void animate(const AnimateFlags& flags) {
   const Stopwatch total;
   std::vector<Recipe> places;
   places.reserve(flags.places.size());
-  for (const std::string& name : flags.places) places.push_back(stop_named(name, flags));
-  if (places.empty()) places.push_back(stop_named(flags.settings.usual_scene(), flags));
+  for (const std::string& name : flags.places) places.push_back(flags.settings.recipe(name));
+  if (places.empty()) places.push_back(flags.settings.recipe(flags.settings.usual_scene()));
   const FilmOrder order{.path = flags.motion.path(places),
                         .released_path = flags.motion.released_path(places),
                         .output = *flags.output,
@@ -109,7 +94,7 @@ Command animate_command() {
   Text one_place;
   Option places = place_option(one_place);
   places.target = &flags->places;
-  places.help += "; or a bookmark's name. Several are visited in turn";
+  places.help += ". Several are visited in turn";
   const Options files{
       places,
       {"-o,--output", &flags->output, "FILE|FOLDER/",

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/console.h"
+#include "io/locations/bookmarks.h"
 #include "io/palettes/palette_file.h"
 #include "io/palettes/style_file.h"
 #include "model/scenes.h"
@@ -36,8 +40,9 @@ Recipe with_notes_printed(const Place& place) {
 Option place_option(Text& place) {
   Option option{
       "PLACE", &place, "",
-      fmt::format("a .png, .jpg, .tif, .exr, .kfr, .f3.toml, .xpf or .par[:NAME] file, or a scene: {}",
-                  names_in(scenes()))};
+      fmt::format(
+          "a .png, .jpg, .tif, .exr, .kfr, .f3.toml, .xpf or .par[:NAME] file, a bookmark, or a scene: {}",
+          names_in(scenes()))};
   for (const Scene& scene : scenes()) option.choices.emplace_back(scene.name);
   return option;
 }
@@ -107,6 +112,15 @@ EngineOptions SettingFlags::engine() const {
 Place SettingFlags::place(const Text& name) const {
   const Text size = text_for(setting_named("size"));
   const std::string chosen = name.value_or("home");
+  // A scene's name wins over a file's, and that over a bookmark's.
+  std::error_code ignored;
+  if (find_named(scenes(), chosen) == nullptr &&
+      !std::filesystem::exists(file_and_entry(chosen).first, ignored)) {
+    if (std::optional<Recipe> bookmark = find_bookmark(default_bookmarks_path(), chosen))
+      return laid_over({*std::move(bookmark), {}}, std::nullopt);
+    throw InputError(fmt::format("{} is neither a file nor a scene ({}), nor a bookmark", in_quotes(chosen),
+                                 names_in(scenes())));
+  }
   Place loaded = load_place(chosen, size ? std::optional(parse_size(*size, "--size")) : std::nullopt);
   if (lower_case(chosen) == "home")
     loaded.recipe.view = at_first_view(with_formula_flags(loaded.recipe.view));
@@ -153,8 +167,8 @@ Recipe SettingFlags::recipe(const Text& name) const {
   return with_notes_printed(place(name));
 }
 
-Recipe SettingFlags::recipe(Recipe bookmark) const {
-  return with_notes_printed(laid_over({std::move(bookmark), {}}, std::nullopt));
+Recipe SettingFlags::recipe(Recipe stored) const {
+  return with_notes_printed(laid_over({std::move(stored), {}}, std::nullopt));
 }
 
 }  // namespace warpbrot::cli

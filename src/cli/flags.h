@@ -26,7 +26,7 @@ class SettingFlags {
   [[nodiscard]] std::string usual_scene() const;
   // As place(), once it is checked and its notes are printed.
   [[nodiscard]] Recipe recipe(const Text& name) const;
-  [[nodiscard]] Recipe recipe(Recipe bookmark) const;
+  [[nodiscard]] Recipe recipe(Recipe stored) const;
 
  private:
   struct Given {
