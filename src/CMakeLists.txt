@@ -17,7 +17,7 @@ warpbrot_layer(model
   USES warpbrot_fractal)
 
 warpbrot_layer(colour
-  SOURCES colours.cpp gradient.cpp
+  SOURCES colours.cpp gradient.cpp stops.cpp
   USES warpbrot_model)
 
 warpbrot_layer(io

@@ -50,7 +50,8 @@ add_executable(warpbrot_tests
   simt/warp_model_test.cpp
   support/engines.cpp
   support/files.cpp
-  support/program.cpp)
+  support/program.cpp
+  colour/stops_test.cpp)
 set_target_properties(warpbrot_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)
 # The heavy loops are in the libraries; optimising assertions would only double the build time.
