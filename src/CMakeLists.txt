@@ -29,6 +29,7 @@ warpbrot_layer(io
           palettes/fractint_colours.cpp palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp
           palettes/style_file.cpp palettes/ugr.cpp video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
+target_sources(warpbrot_io PRIVATE io/locations/typed_place.cpp)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
 set(print_and_raw
   images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp images/exr_writer.cpp

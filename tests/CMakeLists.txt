@@ -51,7 +51,8 @@ add_executable(warpbrot_tests
   support/engines.cpp
   support/files.cpp
   support/program.cpp
-  colour/stops_test.cpp)
+  colour/stops_test.cpp
+  io/locations/typed_place_test.cpp)
 set_target_properties(warpbrot_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)
 # The heavy loops are in the libraries; optimising assertions would only double the build time.

@@ -1,0 +1,39 @@
+#include "io/locations/typed_place.h"
+
+#include "tests/support/testing.h"
+
+namespace warpbrot::test {
+namespace {
+
+std::string typed(std::string_view text) {
+  const std::optional<TypedPlace> place = read_typed_place(text, View());
+  if (!place) return "none";
+  const View& view = place->view;
+  return view.re.text() + ' ' + view.im.text() + ' ' + view.zoom.text() + ' ' +
+         std::to_string(view.iterations);
+}
+
+TEST(TypedPlace, IsFoundInWhatPeoplePost) {
+  EXPECT_EQ(typed("Re: -0.75 Im: 0.1 Zoom: 5E20"), "-0.75 0.1 5e20 1000");
+  EXPECT_EQ(typed("Re: -0.75Im: 0.1Zoom: 5e20Iterations: 70"), "-0.75 0.1 5e20 70");  // pasted into one line
+  EXPECT_EQ(typed("Re: my spiral\nTry real = \xe2\x88\x92"
+                  "1.5, imag = 0.25i, zoom = 30.\nLimit: 1,000,000"),
+            "-1.5 0.25 30 1000000");
+  EXPECT_EQ(typed("zoom: 9"), "-0.5 0 9 1000");
+  const std::string digits(40, '3');
+  EXPECT_EQ(typed("Re: 0." + digits + "\n" + digits + "\nIm: 1"), "0." + digits + digits + " 1 1.3333 1000");
+}
+
+TEST(TypedPlace, IsNotSeenInOtherText) {
+  EXPECT_EQ(typed("warpbrot render --re=1 --im=1 --julia-re=0"), "none");
+  EXPECT_EQ(typed("here: 1, him: 2, limit: 3"), "none");
+}
+
+TEST(TypedPlace, RefusesWhatItWouldMisread) {
+  for (const char* text : {"Zoom: 2^100", "Zoom: 3 x 10^8", "Zoom: deep", "Zoom: 0", "Zoom: 1,5"})
+    EXPECT_THAT(message_from([&] { typed(text); }), HasSubstr("Zoom")) << text;
+  EXPECT_THAT(message_from([] { typed("Re: 1 Zoom: 3"); }), HasSubstr("both"));
+}
+
+}  // namespace
+}  // namespace warpbrot::test
