@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(warpbrot VERSION 0.1.0 DESCRIPTION "Mandelbrot renderer and warp-divergence lab" LANGUAGES CXX)
 
 option(WARPBROT_CUDA "Build the CUDA back end if nvcc is found" ON)
-option(WARPBROT_WINDOW "Build the explorer if SDL2 and Dear ImGui are found" ON)
+option(WARPBROT_WINDOW "Build the explorer if SDL2, Dear ImGui and fontconfig are found" ON)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(GTest QUIET)
 endif()

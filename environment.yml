@@ -13,6 +13,7 @@ dependencies:
   - patchelf # for tools/package
   - cli11
   - fmt
+  - fontconfig
   - gmp
   - imgui
   - libdeflate

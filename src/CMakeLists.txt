@@ -29,7 +29,7 @@ warpbrot_layer(io
           palettes/fractint_colours.cpp palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp
           palettes/style_file.cpp palettes/ugr.cpp video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
-target_sources(warpbrot_io PRIVATE io/locations/typed_place.cpp)
+target_sources(warpbrot_io PRIVATE io/locations/explorer_state.cpp io/locations/typed_place.cpp)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
 set(print_and_raw
   images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp images/exr_writer.cpp
@@ -135,24 +135,34 @@ target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 warpbrot_layer(explorer
   SOURCES canvas.cpp gestures.cpp julia_inset.cpp lens.cpp navigator.cpp painter.cpp scout.cpp session.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
-if(WARPBROT_HAS_WINDOW)
-  target_sources(warpbrot_explorer PRIVATE explorer/controls.cpp explorer/explorer.cpp explorer/input.cpp
-                 explorer/lens_panel.cpp explorer/panels.cpp explorer/replay.cpp explorer/script.cpp
-                 explorer/window.cpp)
-  target_link_libraries(warpbrot_explorer PRIVATE warpbrot_window)
-else()
-  target_sources(warpbrot_explorer PRIVATE explorer/without_window.cpp)
-endif()
 target_sources(warpbrot_explorer PRIVATE explorer/autopilot.cpp explorer/orbit_trace.cpp)
+
+# The part of the explorer that needs SDL and ImGui, which the tests reach only through the program.
+add_library(warpbrot_explorer_window STATIC)
+target_link_libraries(warpbrot_explorer_window PUBLIC warpbrot_explorer)
+target_sources(warpbrot_explorer PRIVATE explorer/exports.cpp explorer/file_kinds.cpp explorer/keeper.cpp
+               explorer/picture_layer.cpp explorer/session_files.cpp explorer/thumbnails.cpp)
+if(WARPBROT_HAS_WINDOW)
+  set(window_sources
+    explorer.cpp input.cpp replay.cpp script.cpp window.cpp ui/colour_tab.cpp ui/commands.cpp ui/controls.cpp ui/dialogs.cpp
+    ui/export_tab.cpp ui/file_dialog.cpp ui/lens_tab.cpp ui/overlays.cpp ui/panels.cpp ui/place_tab.cpp ui/system_font.cpp
+    ui/theme.cpp ui/widgets.cpp)
+  list(TRANSFORM window_sources PREPEND explorer/)
+  target_sources(warpbrot_explorer_window PRIVATE ${window_sources})
+  target_link_libraries(warpbrot_explorer_window PRIVATE warpbrot_window)
+else()
+  target_sources(warpbrot_explorer_window PRIVATE explorer/without_window.cpp)
+endif()
 
 add_executable(warpbrot
   cli/animate_command.cpp cli/basics_command.cpp cli/command.cpp cli/completion.cpp cli/console.cpp
   cli/doctor_command.cpp cli/explore_command.cpp cli/flags.cpp cli/main.cpp cli/motion_flags.cpp cli/profile_command.cpp
   cli/program_command.cpp cli/render_command.cpp cli/render_report.cpp cli/report_flags.cpp cli/work_flags.cpp)
-target_link_libraries(warpbrot PRIVATE warpbrot_explorer CLI11::CLI11)
+target_link_libraries(warpbrot PRIVATE warpbrot_explorer_window CLI11::CLI11)
 
 # No time is spent in this code, and the build is much shorter for it.
 target_compile_options(warpbrot PRIVATE -O1)
+target_compile_options(warpbrot_explorer_window PRIVATE -O1)
 target_compile_options(warpbrot_lab PRIVATE -O1)
 target_compile_options(warpbrot_simt PRIVATE -O2)
 set_source_files_properties(lab/experiments/basics/add.cpp lab/experiments/basics/palette.cpp

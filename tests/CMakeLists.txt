@@ -52,6 +52,7 @@ add_executable(warpbrot_tests
   support/files.cpp
   support/program.cpp
   colour/stops_test.cpp
+  explorer/studio_test.cpp
   io/locations/typed_place_test.cpp)
 set_target_properties(warpbrot_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)

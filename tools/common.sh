@@ -3,8 +3,8 @@
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libfmt-dev libhwy-dev libmpfr-dev
   libjpeg-dev libopenexr-dev libpng-dev libtiff-dev libtomlplusplus-dev nlohmann-json3-dev
-  zlib1g-dev libsdl2-dev libimgui-dev)
-test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool ffmpeg openmpi-bin parallel)
+  zlib1g-dev libsdl2-dev libimgui-dev libfontconfig-dev)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool x11-xkb-utils ffmpeg openmpi-bin parallel)
 package_packages=(dpkg-dev file git)
 # Without these, a few tests are skipped.
 optional_packages=(default-jdk-headless fish zsh)

@@ -21,10 +21,11 @@ void doctor(const DoctorFlags& flags) {
   OutputFile* const json = outputs.open(flags.json);
   lab::Lab lab({flags.settings.engine()}, progress);
   std::vector<lab::Finding> findings = lab::examine(lab);
-  findings.push_back({"window", explorer::has_window(),
-                      explorer::has_window()
-                          ? "built in"
-                          : "not built in: install libsdl2-dev and libimgui-dev, and build again"});
+  findings.push_back(
+      {"window", explorer::has_window(),
+       explorer::has_window()
+           ? "built in"
+           : "not built in: install libsdl2-dev, libimgui-dev and libfontconfig-dev, and build again"});
 
   std::string text;
   lab::FactList checks{"checks", {}};

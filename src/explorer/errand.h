@@ -7,8 +7,11 @@
 
 #include <functional>
 #include <future>
+#include <optional>
+#include <string>
 
 #include "base/progress.h"
+#include "base/stopwatch.h"
 
 namespace warpbrot::explorer {
 
@@ -36,6 +39,12 @@ class Errand {
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] bool makes_a_file() const { return makes_a_file_; }
   [[nodiscard]] Progress& progress() { return progress_; }
+  // At its pace so far, once that says something.
+  [[nodiscard]] std::optional<double> seconds_left() const {
+    const double done = progress_.fraction();
+    const double seconds = age_.ms() / 1000;
+    return seconds > 2 && done > 0.01 && done < 1 ? std::optional(seconds * (1 - done) / done) : std::nullopt;
+  }
   [[nodiscard]] bool over() const {
     return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   }
@@ -45,6 +54,7 @@ class Errand {
  private:
   std::string label_;
   bool makes_a_file_;
+  Stopwatch age_;
   Progress progress_;
   std::future<Sequel> result_;
 };

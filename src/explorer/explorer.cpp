@@ -4,9 +4,9 @@
 #include <atomic>
 #include <optional>
 
-#include "explorer/imgui_input.h"
 #include "explorer/input.h"
 #include "explorer/replay.h"
+#include "explorer/ui/panels.h"
 #include "gpu/device.h"
 
 namespace warpbrot::explorer {
@@ -33,33 +33,33 @@ class Loop {
       : session_(session), window_(window), replay_(replay), woken_(woken) {}
 
   void run(const Progress& interrupt) {
-    if (replay_ != nullptr) replay_->on_drop = [this](const SDL_Event& event) { take(event); };
+    if (replay_ != nullptr) replay_->hand_over = [this](const SDL_Event& event) { input_.handle(event); };
     while (!interrupt.cancelled()) {
       const bool had_slept = wait_for_a_reason(interrupt);
       const Stopwatch work;
       woken_ = false;
       if (replay_ != nullptr) replay_->feed();
       fit_to_window();
-      for (SDL_Event event; SDL_PollEvent(&event) != 0;) take(event);
+      input_.take_events([this](const SDL_Event& event) {
+        if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
+      });
+      const bool has_taken_all = input_.is_ready();
+      if (!has_taken_all) frames_owed_ = frames_after_input;
       if (session_.may_quit()) return;
+      window_.prepare();
       fit_to_window();
       const double elapsed_ms = since_frame_.lap_ms();
       draw(had_slept ? window_.frame_period_ms() : std::min(elapsed_ms, 100.0));
       frame_ms_ = work.ms();
       window_.present();
-      if (replay_ != nullptr) replay_->presented(work.ms());
+      if (replay_ != nullptr) replay_->presented(work.ms(), has_taken_all);
       keep_pace();
     }
   }
 
  private:
-  void take(const SDL_Event& event) {
-    input_.handle(event);
-    if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
-  }
-
   bool wait_for_a_reason(const Progress& interrupt) {
-    if (session_.busy() || frames_owed_-- > 0) return false;
+    if (session_.busy() || theme().awaits_tooltip || frames_owed_-- > 0) return false;
     frames_owed_ = 0;
     const double nap_ms = replay_ != nullptr ? replay_->ms_until_due() : 1e12;
     const Stopwatch napping;
@@ -72,8 +72,8 @@ class Loop {
   }
 
   void fit_to_window() {
-    const Size size = window_.pixels();
-    session_.navigator.resize(size.width, size.height);
+    const SDL_Rect area = window_.picture_area();
+    session_.navigator.resize(area.w, area.h);
     session_.gestures.set_scale(window_.scale());
   }
 
@@ -82,11 +82,11 @@ class Loop {
     const bool was_busy = session_.busy();
     session_.advance(elapsed_ms / 1000);
     if (was_busy || session_.messages.size() != messages) frames_owed_ = frames_after_input;
-    window_.draw_picture(session_.frame(), session_.navigator.view(), session_.lens_on);
+    window_.draw_picture(session_.shared_frame(), session_.navigator.view(), session_.lens_on);
     if (const auto julia = session_.julia_inset() != nullptr ? session_.julia_inset()->picture() : nullptr)
       window_.draw_inset(*julia, session_.gestures.pointer());
-    begin_imgui_frame(input_.pointer, input_.left_down);
-    panels_.build(session_, window_.scale(), frame_ms_);
+    input_.begin_frame();
+    panels_.build({session_, panels_, window_}, frame_ms_);
     window_.draw_panels();
     if (replay_ != nullptr) replay_->drawn();
   }
@@ -103,7 +103,7 @@ class Loop {
   Replay* replay_;
   std::atomic<bool>& woken_;
   Panels panels_;
-  Input input_{session_, panels_, window_};
+  Input input_{{session_, panels_, window_}, replay_ != nullptr};
   Stopwatch clock_;
   Stopwatch since_frame_;
   double next_frame_ms_ = 0;
@@ -120,7 +120,8 @@ bool has_window() {
 void explore(const Options& options, const Progress& interrupt, const std::function<void()>& conclude) {
   std::vector<Step> steps = options.replay ? read_script(*options.replay) : std::vector<Step>();
   const std::function<StartedGpu()> start_gpu = gpu_starter(options.engine);
-  Window window({options.recipe.view.width, options.recipe.view.height}, options.replay.has_value());
+  Window window({options.recipe.view.width, options.recipe.view.height}, options.ui_scale,
+                options.replay.has_value());
   std::atomic<bool> woken = false;
   std::optional<Session> session(std::in_place, options, start_gpu, [&woken] {
     SDL_Event event{.type = SDL_USEREVENT};

@@ -18,6 +18,9 @@ struct Options {
   EngineOptions engine = {};
   LimitMode limit = LimitMode::own_then_follow;
   std::filesystem::path bookmarks = {};
+  std::filesystem::path state = {};       // empty to keep no last view
+  std::filesystem::path thumbnails = {};  // empty to cache none
+  std::optional<double> ui_scale = {};    // empty to follow the display
   // Reads a pasted `warpbrot render` command. Throws InputError.
   std::function<Place(const std::string&)> read_command = {};
   std::optional<std::string> replay = {};  // a script's path

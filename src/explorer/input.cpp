@@ -1,13 +1,20 @@
 #include "explorer/input.h"
 
+#include <memory>
 #include <optional>
+#include <utility>
 
-#include "explorer/imgui_input.h"
+#include "explorer/session.h"
+#include "explorer/ui/panels.h"
+#include "explorer/window.h"
 
 namespace warpbrot::explorer {
 namespace {
 
 using SdlText = std::unique_ptr<char, void (*)(void*)>;
+
+// Until a menu or a dialog has been laid out, and its field has the keys.
+constexpr int frames_to_open = 3;
 
 std::optional<Button> button_of(const SDL_MouseButtonEvent& event) {
   if (event.button == SDL_BUTTON_LEFT) return Button::left;
@@ -17,142 +24,118 @@ std::optional<Button> button_of(const SDL_MouseButtonEvent& event) {
 
 }  // namespace
 
-void Input::move_pointer(int x, int y) {
-  pointer = {static_cast<float>(x), static_cast<float>(y)};
-  session_.gestures.point_at(x, y);
+void Input::begin_frame() {
+  frames_to_hold_ = std::max(0, frames_to_hold_ - 1);
+  desk_.panels.pointer = hands_.pointer;
+  begin_imgui_frame(hands_, desk_.window.pixels());
 }
 
-void Input::handle(const SDL_Event& event) {
-  ImGui_ImplSDL2_ProcessEvent(&event);
-  Gestures& gestures = session_.gestures;
+void Input::move_pointer(int x, int y) {
+  const SDL_Rect area = desk_.window.picture_area();
+  const double scale = desk_.window.scale();
+  const double below_menu = is_replayed_ ? y * scale : y * scale - area.y;
+  desk_.panels.pointer =
+      hands_.pointer = {static_cast<float>(x * scale), static_cast<float>(below_menu + area.y)};
+  desk_.session.gestures.point_at(x, below_menu / scale);
+}
+
+void Input::take_button(const SDL_MouseButtonEvent& event) {
+  const std::optional<Button> button = button_of(event);
+  if (!button) return;
+  const bool down = event.type == SDL_MOUSEBUTTONDOWN;
+  if (button == Button::left) hands_.left_down = down;
+  if (button == Button::right) hands_.right_down = down;
+  const bool is_on_picture = desk_.panels.pointer_on_picture(desk_).has_value();
+  if (!down) desk_.session.gestures.release(*button);
+  if (down && is_on_picture) desk_.session.gestures.press(*button, hands_.modifiers);
+  if (down) is_dragging_a_control_ = !is_on_picture;
+  if (is_dragging_a_control_ || ImGui::GetIO().WantTextInput) hold(down ? 1 : frames_to_open);
+  if (!down) is_dragging_a_control_ = false;
+}
+
+void Input::take_key(const SDL_KeyboardEvent& key) {
+  const SDL_Keycode symbol = key.keysym.sym;
+  const bool down = key.type == SDL_KEYDOWN;
+  const bool is_in_dialog = desk_.panels.dialogs.is_open(desk_.session);
+  hands_.modifiers = {(key.keysym.mod & KMOD_SHIFT) != 0, (key.keysym.mod & KMOD_CTRL) != 0};
+  drops_text_ = false;
+  if (down && symbol == SDLK_ESCAPE) {
+    if (key.repeat == 0) desk_.panels.escape(desk_);
+    if (is_in_dialog || ImGui::GetIO().WantTextInput) hold(frames_to_open);
+  } else if (is_in_dialog || ImGui::GetIO().WantTextInput) {
+    const bool is_text = symbol >= ' ' && symbol < SDLK_DELETE && !hands_.modifiers.control;
+    const bool ends_field = symbol == SDLK_RETURN || symbol == SDLK_KP_ENTER || symbol == SDLK_TAB;
+    const bool is_modifier =
+        key.keysym.scancode >= SDL_SCANCODE_LCTRL && key.keysym.scancode <= SDL_SCANCODE_RGUI;
+    if (!is_text && !is_modifier) hold(down && ends_field ? frames_to_open : 1);
+  } else if (const Command* const command = down ? command_for(symbol, hands_.modifiers) : nullptr) {
+    if (key.repeat != 0 && !command->repeats) return;
+    command->run({desk_.session, desk_.panels, desk_.window, true, key.repeat != 0});
+    drops_text_ = true;
+    if (desk_.panels.dialogs.is_open(desk_.session)) hold(frames_to_open);
+  }
+}
+
+void Input::handle(SDL_Event event) {
+  Session& session = desk_.session;
   switch (event.type) {
     case SDL_QUIT:
-      session_.ask_to_quit();
+      desk_.panels.dialogs.close_all(session);
+      session.ask_to_quit();
       break;
     case SDL_MOUSEMOTION:
-      move_pointer(event.motion.x, event.motion.y);
-      break;
+      return move_pointer(event.motion.x, event.motion.y);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-      move_pointer(event.button.x, event.button.y);
-      if (const auto button = button_of(event.button)) {
-        const bool down = event.type == SDL_MOUSEBUTTONDOWN;
-        if (button == Button::left) left_down = down;
-        if (!down) gestures.release(*button);
-        if (down && !panels_.cover(pointer.x, pointer.y)) gestures.press(*button, modifiers_);
+      // A control must see where a quick drag has ended before it is let go.
+      if (const ImVec2 seen = ImGui::GetIO().MousePos;
+          event.type == SDL_MOUSEBUTTONUP && is_dragging_a_control_ &&
+          (seen.x != hands_.pointer.x || seen.y != hands_.pointer.y)) {
+        held_ = event;
+        return hold(1);
       }
+      move_pointer(event.button.x, event.button.y);
+      take_button(event.button);
       break;
     case SDL_MOUSEWHEEL:
-      if (!panels_.cover(pointer.x, pointer.y))
-        gestures.wheel(event.wheel.preciseY * (event.wheel.direction == SDL_MOUSEWHEEL_FLIPPED ? -1.0 : 1.0));
+      if (desk_.panels.pointer_on_picture(desk_) || hands_.pointer.x < 0)
+        session.gestures.wheel(event.wheel.preciseY *
+                               (event.wheel.direction == SDL_MOUSEWHEEL_FLIPPED ? -1.0 : 1.0));
       break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-      modifiers_ = {(event.key.keysym.mod & KMOD_SHIFT) != 0, (event.key.keysym.mod & KMOD_CTRL) != 0};
-      if (event.type == SDL_KEYDOWN && !ImGui::GetIO().WantTextInput) press(event.key);
+      event.key.keysym.sym = latin_key(event.key.keysym);
+      take_key(event.key);
+      break;
+    case SDL_TEXTINPUT:
+      if (drops_text_) return;
       break;
     case SDL_DROPFILE:
-      session_.open_file(SdlText(event.drop.file, SDL_free).get());
-      break;
+      return session.open_file(SdlText(event.drop.file, SDL_free).get());
     case SDL_DROPTEXT:
-      session_.paste(SdlText(event.drop.file, SDL_free).get());
-      break;
+      return session.paste(SdlText(event.drop.file, SDL_free).get());
+    case SDL_RENDER_DEVICE_RESET:
+      return desk_.window.redraw_all();
     case SDL_WINDOWEVENT:
+      if (event.window.event == SDL_WINDOWEVENT_LEAVE && !hands_.left_down && !is_replayed_)
+        hands_.pointer = {-1, -1};
       // The release of a held button would go to another window.
-      if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) gestures.stop();
+      if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+        session.gestures.stop();
+        hands_ = {hands_.pointer, false, false, {}};
+      }
       break;
     default:
       break;
   }
+  ImGui_ImplSDL2_ProcessEvent(&event);
 }
 
-void Input::press(const SDL_KeyboardEvent& key) {
-  Navigator& navigator = session_.navigator;
-  const double step = navigator.view().height / 16.0;
-  const auto rotate = [&](double degrees) {
-    if (key.repeat == 0) navigator.checkpoint();
-    navigator.rotate(degrees);
-  };
-  const auto scale_limit = [&](double factor) {
-    session_.follow_limit = false;
-    const double wanted = static_cast<double>(navigator.view().iterations) * factor;
-    navigator.set_iterations(
-        std::clamp<std::uint64_t>(static_cast<std::uint64_t>(wanted), 1, limits::iterations));
-  };
-
-  // These repeat while they are held.
-  switch (key.keysym.sym) {
-    case SDLK_LEFT:
-      return session_.gestures.glide(0, {step, 0});
-    case SDLK_RIGHT:
-      return session_.gestures.glide(0, {-step, 0});
-    case SDLK_UP:
-      return session_.gestures.glide(0, {0, step});
-    case SDLK_DOWN:
-      return session_.gestures.glide(0, {0, -step});
-    case SDLK_PLUS:
-    case SDLK_EQUALS:
-    case SDLK_KP_PLUS:
-      return session_.gestures.glide(key.repeat == 0 ? 1 : 0.125);
-    case SDLK_MINUS:
-    case SDLK_KP_MINUS:
-      return session_.gestures.glide(key.repeat == 0 ? -1 : -0.125);
-    case SDLK_r:
-      return rotate(modifiers_.shift ? -5 : 5);
-    case SDLK_z:
-      return modifiers_.shift ? session_.redo() : session_.undo();
-    case SDLK_BACKSPACE:
-      return session_.undo();
-    case SDLK_y:
-      return session_.redo();
-    default:
-      break;
-  }
-  if (key.repeat != 0) return;
-  switch (key.keysym.sym) {
-    case SDLK_HOME:
-    case SDLK_0:
-      return session_.go_home();
-    case SDLK_i:
-      return scale_limit(modifiers_.shift ? 0.5 : 2);
-    case SDLK_a:
-      session_.follow_limit = true;
-      break;
-    case SDLK_f:
-    case SDLK_F11:
-      return window_.toggle_full_screen();
-    case SDLK_m:
-      return session_.go_to_minibrot();
-    case SDLK_j:
-      return session_.toggle_julia();
-    case SDLK_b:
-      return session_.add_bookmark({});
-    case SDLK_s:
-      return session_.save();
-    case SDLK_c:
-      return Panels::copy_command(session_);
-    case SDLK_v:
-      return session_.paste(SdlText(SDL_GetClipboardText(), SDL_free).get());
-    case SDLK_d:
-      session_.lens_on = !session_.lens_on;
-      break;
-    case SDLK_p:
-      panels_.shown = !panels_.shown;
-      break;
-    case SDLK_h:
-    case SDLK_F1:
-      panels_.keys_shown = !panels_.keys_shown;
-      break;
-    case SDLK_ESCAPE:
-      panels_.keys_shown = false;
-      session_.hide_julia_inset();
-      session_.stay();
-      return session_.gestures.stop();
-    case SDLK_q:
-      session_.ask_to_quit();
-      break;
-    default:
-      break;
+void Input::take_events(const std::function<void(const SDL_Event&)>& notice) {
+  if (is_ready() && held_) handle(*std::exchange(held_, std::nullopt));
+  for (SDL_Event event; is_ready() && SDL_PollEvent(&event) != 0;) {
+    notice(event);
+    handle(event);
   }
 }
 

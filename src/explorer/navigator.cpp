@@ -9,7 +9,6 @@ namespace {
 
 constexpr BigFloat::Bits zoom_bits = 128;
 constexpr int zoom_digits = 12;
-constexpr std::size_t longest_history = 200;
 
 // Digits beyond those that tell pixels apart. A pan needs many, to leave each sample's c as it was.
 constexpr int spare_digits_after_zoom = 6;
@@ -110,20 +109,6 @@ void Navigator::rotate(double degrees) {
   constexpr double steps_per_degree = 1000;
   view_.rotation =
       std::round(std::remainder(view_.rotation + degrees, 360.0) * steps_per_degree) / steps_per_degree + 0.0;
-}
-
-void Navigator::checkpoint() {
-  if (past_.empty() || past_.back() != view_) past_.push_back(view_);
-  if (past_.size() > longest_history) past_.pop_front();
-  future_.clear();
-}
-
-bool Navigator::step(std::deque<View>& from, std::deque<View>& to) {
-  if (from.empty()) return false;
-  to.push_back(view_);
-  go_to(from.back());
-  from.pop_back();
-  return true;
 }
 
 }  // namespace warpbrot::explorer

@@ -1,7 +1,7 @@
-// Where the window looks, and how it got there. Exact at any depth.
+// Where the window looks. Exact at any depth.
 #pragma once
 
-#include <deque>
+#include <functional>
 
 #include "model/geometry.h"
 
@@ -30,21 +30,19 @@ class Navigator {
   // Keeps the size.
   void go_to(const View& view);
 
-  // Starts a gesture: undo() comes back to here.
-  void checkpoint();
-  bool undo() { return step(past_, future_); }
-  bool redo() { return step(future_, past_); }
+  // Starts a gesture, which is one step for undo.
+  void checkpoint() const {
+    if (on_checkpoint) on_checkpoint();
+  }
+  std::function<void()> on_checkpoint;
 
  private:
   void move_centre(const BigComplex& change, int spare_digits);
-  bool step(std::deque<View>& from, std::deque<View>& to);
 
   View view_;
   // The view's text is these, rounded. Keeping them lets a zoom be retraced to the last digit.
   BigComplex centre_{0.0, 0.0};
   BigFloat zoom_{1.0};
-  std::deque<View> past_;
-  std::deque<View> future_;
 };
 
 }  // namespace warpbrot::explorer

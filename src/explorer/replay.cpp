@@ -50,8 +50,10 @@ void Replay::push(SDL_Event event) {
   }
   if (event.type != SDL_DROPFILE && event.type != SDL_QUIT)
     event.window.windowID = SDL_GetWindowID(window_.get());
-  if (event.type == SDL_DROPFILE) {
-    on_drop(event);
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)
+    event.key.keysym.scancode = SDL_GetScancodeFromKey(event.key.keysym.sym);
+  if (event.type == SDL_DROPFILE || event.type == SDL_TEXTINPUT) {
+    hand_over(event);
   } else {
     SDL_PushEvent(&event);
   }
@@ -60,7 +62,7 @@ void Replay::push(SDL_Event event) {
 }
 
 void Replay::resize(Size size) {
-  SDL_SetWindowSize(window_.get(), size.width, size.height);
+  window_.resize_picture(size);
   needs_frame_ = true;
 }
 
@@ -97,6 +99,12 @@ bool Replay::play(const Step& step) {
       return true;
     case Kind::fly:
       return fly(step);
+    case Kind::point:
+      return from_now(true) && point(step);
+    case Kind::type:
+      from_now(true);
+      type(step.text);
+      break;
     case Kind::sharp:
       section_.sharp_ms = clock_.ms() - due_ms_;
       return from_now(session_.reached(Stage::finishing) || !session_.busy());
@@ -147,6 +155,37 @@ bool Replay::fly(const Step& step) {
   return played_ == step.amount;
 }
 
+// A control that is scrolled out of sight is brought into it, which takes a few frames.
+bool Replay::point(const Step& step) {
+  constexpr double most_frames_to_seek = 10;
+  Theme& shared = theme();
+  if (!shared.found) {
+    if (++played_ > most_frames_to_seek)
+      throw InputError("the window shows no control " + in_quotes(step.text));
+    shared.sought = step.text;
+    needs_frame_ = true;
+    return false;
+  }
+  const ImVec2 middle = *std::exchange(shared.found, std::nullopt);
+  shared.sought.clear();
+  push(motion_event(middle.x / window_.scale(),
+                    (middle.y - static_cast<float>(window_.picture_area().y)) / window_.scale()));
+  for (const SDL_Event& event : step.events) push(event);
+  return true;
+}
+
+void Replay::type(const std::string& text) {
+  // Input drops the text of the last key, if that ran a command.
+  hand_over(key_event(SDLK_UNKNOWN, 0, false));
+  for (std::size_t at = 0; at < text.size();) {
+    SDL_Event event{.type = SDL_TEXTINPUT};
+    std::size_t length = 0;
+    do event.text.text[length++] = text[at++];
+    while (length < 4 && (text[at] & 0xc0) == 0x80);
+    push(event);
+  }
+}
+
 bool Replay::play_random(const Step& step) {
   constexpr int events_per_frame = 20;
   constexpr std::array keys{SDLK_LEFT, SDLK_RIGHT, SDLK_UP,   SDLK_DOWN, SDLK_PLUS, SDLK_MINUS, SDLK_r,
@@ -159,7 +198,7 @@ bool Replay::play_random(const Step& step) {
     const auto modifiers =
         static_cast<Uint16>(std::array{KMOD_NONE, KMOD_NONE, KMOD_LSHIFT, KMOD_LCTRL}[below(4)]);
     if (kind < 70)
-      push(motion_event(below(view.width + 40) - 20, below(view.height + 40) - 20));
+      push(motion_event(below(view.width + 40) - 20, below(view.height + 20)));  // the menus could quit
     else if (kind < 120)
       push(button_event(1 + below(4), below(2) == 0));
     else if (kind < 160)
@@ -181,8 +220,9 @@ void Replay::drawn() {
   due_ms_ = clock_.ms();
 }
 
-void Replay::presented(double work_ms) {
+void Replay::presented(double work_ms, bool has_taken_all) {
   section_.frame_ms.push_back(work_ms);
+  if (!has_taken_all) return;
   for (const double due : unanswered_) section_.latency_ms.push_back(clock_.ms() - due);
   unanswered_.clear();
   needs_frame_ = false;

@@ -22,14 +22,15 @@ class Replay {
   [[nodiscard]] double ms_until_due() const;
   // The frame is drawn, and then it is presented.
   void drawn();
-  void presented(double work_ms);
+  // Input is answered once the frame `has_taken_all` of it.
+  void presented(double work_ms, bool has_taken_all);
 
   // Call it once the session has ended.
   [[nodiscard]] std::string report(double quit_ms) const;
   void finish();
 
-  // Takes a dropped file past the queue, where sdl2-compat would lose its name.
-  std::function<void(const SDL_Event&)> on_drop;
+  // Takes a dropped file or typed text past the queue, where sdl2-compat would lose it.
+  std::function<void(const SDL_Event&)> hand_over;
 
  private:
   struct Section {
@@ -46,6 +47,8 @@ class Replay {
   // False if the step is not over yet.
   bool play(const Step& step);
   bool fly(const Step& step);
+  bool point(const Step& step);
+  void type(const std::string& text);
   bool play_random(const Step& step);
   void push(SDL_Event event);
   void resize(Size size);

@@ -62,7 +62,7 @@ struct Verb {
   Step (*make)(const Words&);
 };
 
-const std::array<Verb, 16> verbs{{
+const std::array<Verb, 19> verbs{{
     {"move", "X Y",
      [](const Words& w) {
        return Step{Kind::events, {motion_event(number(w[1]), number(w[2]))}};
@@ -74,6 +74,13 @@ const std::array<Verb, 16> verbs{{
        return Step{Kind::events, {wheel_event(number(w[1]))}};
      }},
     {"key", "NAME", [](const Words& w) { return key_step(w[1]); }},
+    {"point", "CONTROL", [](const Words& w) { return Step{.kind = Kind::point, .text = w[1]}; }},
+    {"click", "CONTROL",
+     [](const Words& w) {
+       return Step{
+           Kind::point, {button_event(SDL_BUTTON_LEFT, true), button_event(SDL_BUTTON_LEFT, false)}, w[1]};
+     }},
+    {"type", "TEXT", [](const Words& w) { return Step{.kind = Kind::type, .text = w[1]}; }},
     {"quit", "", [](const Words& /*w*/) { return key_step("q"); }},
     {"wait", "SECONDS", [](const Words& w) { return Step{.kind = Kind::wait, .amount = number(w[1], 0)}; }},
     {"fly", "PLACE SECONDS",

@@ -11,10 +11,24 @@
 namespace warpbrot::explorer {
 
 struct Step {
-  enum class Kind { events, wait, fly, sharp, settle, measure, resize, drop, clipboard, screenshot, random };
+  enum class Kind {
+    events,
+    wait,
+    fly,
+    sharp,
+    settle,
+    measure,
+    resize,
+    drop,
+    clipboard,
+    screenshot,
+    random,
+    point,
+    type
+  };
 
   Kind kind;
-  std::vector<SDL_Event> events = {};
+  std::vector<SDL_Event> events = {};  // after pointing, if it does
   std::string text = {};
   double amount = 0;  // seconds, or a number of events
   Size size = {};

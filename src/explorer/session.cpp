@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
+#include <sstream>
 
-#include "base/output_file.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "deep/minibrot.h"
-#include "io/images/png_writer.h"
-#include "io/locations/recipe_text.h"
-#include "jobs/poster.h"
+#include "io/locations/foreign.h"
+#include "io/locations/typed_place.h"
 #include "lab/experiments/mandelbrot/mandelbrot.h"
 #include "model/fit.h"
 #include "model/scenes.h"
@@ -35,11 +36,20 @@ Session::Session(const Options& options, const std::function<StartedGpu()>& star
       engine(options.engine),
       follow_limit(options.limit != LimitMode::fixed),
       bookmarks(options.bookmarks, [this](const std::string& text) { say(text); }),
+      keeper(options.state, [this](const std::string& text) { say(text); }),
+      thumbnails(options.thumbnails),
       read_command_(options.read_command),
       wake_(wake),
       painter_(options.engine.threads, start_gpu, std::move(wake)) {
   if (options.limit == LimitMode::own_then_follow) opened_ = navigator.view();
   attempt([&] { bookmarks.load(); });
+  navigator.on_checkpoint = [this] {
+    autopilot_.reset();
+    end_edit();
+    history_.record({navigator.view(), style});
+  };
+  if (keeper.earlier_view() && navigator.view().zoom == View().zoom)
+    say("The key L goes back to your last view.");
 }
 
 Recipe Session::recipe() const {
@@ -52,6 +62,8 @@ Request Session::request() const {
 
 void Session::advance(double seconds) {
   if (!gestures.advance(seconds)) say("The zoom is at its limit.");
+  fly_by_autopilot(seconds);
+  cycle(seconds);
   for (auto errand = errands.begin(); errand != errands.end();) {
     const bool over = errand->over();
     // The user must see that a file was not written, unless they cancelled it.
@@ -60,7 +72,9 @@ void Session::advance(double seconds) {
       stay();
     errand = over ? errands.erase(errand) : std::next(errand);
   }
-  follow_pointer_with_julia();
+  const bool has_clicked = gestures.take_click();
+  if (has_clicked && aiming_) go_to_minibrot(*aiming_, gestures.pointer());
+  follow_pointer_with_julia(has_clicked);
   painter_idle_ = painter_.idle();
   frame_ = painter_.frame();
   follow_suggested_limit();
@@ -69,8 +83,53 @@ void Session::advance(double seconds) {
   const bool asked_anew = painter_.ask(request());
   painter_idle_ = painter_idle_ && !asked_anew && painter_.idle();
 
+  // Starting and quitting at once must not lose the view of the run before.
+  if (history_.can_undo() || history_.can_redo() || navigator.view().zoom != View().zoom)
+    keeper.note_view(recipe());
+  keeper.advance(painter_idle_ && !moving() && !cycling_ && edited_.empty());
+  thumbnails.advance();
+  export_clock.advance();
+
   for (std::string& text : painter_.take_messages()) say(std::move(text));
   while (has_stale_message()) messages.pop_front();
+}
+
+void Session::fly_by_autopilot(double seconds) {
+  constexpr double doublings_per_second = 1;
+  if (!autopilot_ || !frame_) return;
+  const View& view = navigator.view();
+  const std::optional<PixelOffset> aim = autopilot_->aim(*frame_, view);
+  const double doublings = (aim ? 1 : -1) * doublings_per_second * seconds;
+  if (navigator.zoom(std::exp2(doublings), aim.value_or(PixelOffset{view.width / 2.0, view.height / 2.0})))
+    return;
+  autopilot_.reset();
+  say("The zoom is at its limit.");
+}
+
+void Session::toggle_autopilot() {
+  if (autopilot_) return autopilot_.reset();
+  gestures.stop();
+  navigator.checkpoint();
+  autopilot_.emplace();
+}
+
+void Session::cycle(double seconds) {
+  if (!cycling_ || needs_census(style)) return;
+  style.fitted.erase("offset");
+  const double offset = style.shading.offset + cycles_per_second * seconds;
+  style.shading.offset = std::round((offset - std::floor(offset)) * 1e6) / 1e6;
+}
+
+void Session::toggle_cycling() {
+  if (!cycling_) history_.record({.style = style});
+  cycling_ = !cycling_;
+}
+
+void Session::stop() {
+  gestures.stop();
+  autopilot_.reset();
+  aiming_.reset();
+  cycling_ = shows_julia_inset_ = shows_orbit = false;
 }
 
 void Session::follow_suggested_limit() {
@@ -83,7 +142,7 @@ void Session::follow_suggested_limit() {
   // While a GPU just keeps up with a moving view, a higher limit waits for it to stop.
   const bool barely_fluent =
       frame_->stage != Stage::sharpening && frame_->sharpening_ms > 6 && frame_->sharpening_ms < 16;
-  if (gestures.moving() && barely_fluent && frame_->suggested_limit == 2 * view.iterations) return;
+  if (moving() && barely_fluent && frame_->suggested_limit == 2 * view.iterations) return;
   // A lower limit would only redraw a picture that is right, so it waits for a zoom, which redraws anyway.
   if (frame_->suggested_limit > view.iterations || seen.zoom != view.zoom)
     navigator.set_iterations(frame_->suggested_limit);
@@ -91,7 +150,7 @@ void Session::follow_suggested_limit() {
 
 // A place that was opened keeps the colours that it was stored with until the view leaves it.
 void Session::follow_census() {
-  if (gestures.moving() || !frame_ || !frame_->census || frame_->request.recipe != recipe()) return;
+  if (moving() || !frame_ || !frame_->census || frame_->request.recipe != recipe()) return;
   const bool may_change = style.census && fitted_view_ && *fitted_view_ != navigator.view();
   if (!fitted_view_) fitted_view_ = navigator.view();
   if (!needs_census(style) && !(may_change && fits_badly(style, *frame_->census))) return;
@@ -99,8 +158,7 @@ void Session::follow_census() {
   fitted_view_ = navigator.view();
 }
 
-void Session::follow_pointer_with_julia() {
-  const bool has_clicked = gestures.take_click();
+void Session::follow_pointer_with_julia(bool has_clicked) {
   if (navigator.view().formula().is_julia) shows_julia_inset_ = false;
   if (!shows_julia_inset_ || !julia_inset_) return;
   View julia = navigator.julia_set_at(gestures.pointer());
@@ -127,6 +185,7 @@ void Session::toggle_julia() {
     attempt([&] {
       if (!julia_inset_) julia_inset_.emplace(engine.threads, wake_);
       shows_julia_inset_ = !shows_julia_inset_;
+      aiming_.reset();
       if (shows_julia_inset_) say("The Julia set of the point under the pointer. Click to enter it.");
     });
     return;
@@ -149,12 +208,12 @@ void Session::go_home() {
 }
 
 bool Session::busy() const {
-  return (julia_inset() != nullptr && !julia_inset()->idle()) || gestures.moving() || !painter_idle_ ||
-         !errands.empty() || since_quit_asked_;
+  return (julia_inset() != nullptr && !julia_inset()->idle()) || moving() || cycling_ || !painter_idle_ ||
+         !errands.empty() || since_quit_asked_ || keeper.busy() || thumbnails.busy() || export_clock.busy();
 }
 
 bool Session::reached(Stage stage) const {
-  return !gestures.moving() && frame_ && frame_->request == request() && frame_->stage >= stage;
+  return !moving() && frame_ && frame_->request == request() && frame_->stage >= stage;
 }
 
 void Session::say(std::string text) {
@@ -178,35 +237,80 @@ bool Session::attempt(const std::function<void()>& action) {
   }
 }
 
+void Session::begin_edit(std::string_view name, Moment before) {
+  if (edited_ != name) history_.record(std::move(before));
+  edited_ = name;
+}
+
 void Session::change(const Setting& setting, std::string_view text) {
-  attempt([&] {
-    Settings wanted = settings();
-    Style& restyled = wanted.recipe.style;
-    // Unlike a flag, a control changes nothing but itself.
-    const auto tied = {restyled.fitted.extract("edge-opacity"), restyled.fitted.extract("highlights")};
-    setting.type.parse(wanted, {text, setting.name});
-    for (const auto& name : tied) {
-      if (name && name.value() != setting.name) restyled.fitted.insert(name.value());
-    }
-    if (setting.name == "density" && frame_ && frame_->census) {
-      restyled.shading.transfer = style.shading.transfer;
-      restyled.shading.offset = offset_keeping_colour(style, *frame_->census, restyled.shading.density);
-      for (const char* name : {"transfer", "offset"}) restyled.fitted.erase(name);
-    }
-    if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
-    if (setting.name == "kernel") wanted.engine.backend.reset();  // a kernel implies its back end
-    if (View& view = wanted.recipe.view; view.formula() != navigator.view().formula()) {
-      view.escape_radius = std::min(view.escape_radius, escape_radii_for(view).high);
-      go_to(at_first_view(view));
-      view = navigator.view();
-    }
-    navigator.set_iterations(wanted.recipe.view.iterations);
-    if (wanted.recipe.view != navigator.view()) navigator.go_to(wanted.recipe.view);
-    style = wanted.recipe.style;
-    samples = wanted.recipe.samples;
-    precision = wanted.recipe.precision;
-    engine = wanted.engine;
-  });
+  attempt([&] { type(setting, text); });
+}
+
+void Session::type(const Setting& setting, std::string_view text) {
+  Settings wanted = settings();
+  Style& restyled = wanted.recipe.style;
+  View& view = wanted.recipe.view;
+  // Unlike a flag, a control changes nothing but itself.
+  const auto tied = {restyled.fitted.extract("edge-opacity"), restyled.fitted.extract("highlights")};
+  setting.type.parse(wanted, {trimmed(text), setting.name});
+  for (const auto& name : tied) {
+    if (name && name.value() != setting.name) restyled.fitted.insert(name.value());
+  }
+  if (setting.name == "density" && frame_ && frame_->census) {
+    restyled.shading.transfer = style.shading.transfer;
+    restyled.shading.offset = offset_keeping_colour(style, *frame_->census, restyled.shading.density);
+    for (const char* name : {"transfer", "offset"}) restyled.fitted.erase(name);
+  }
+  if (setting.name == "kernel") wanted.engine.backend.reset();  // a kernel implies its back end
+  const bool is_another_set = view.formula() != navigator.view().formula();
+  if (is_another_set) view.escape_radius = std::min(view.escape_radius, escape_radii_for(view).high);
+  require_consistent(view);
+
+  if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
+  if (is_another_set) {
+    go_to(at_first_view(view));
+  } else if (view != navigator.view()) {
+    begin_edit(setting.name, {navigator.view(), style});
+    gestures.stop();
+    autopilot_.reset();
+    navigator.go_to(view);
+  } else if (restyled != style) {
+    begin_edit(setting.name, {.style = style});
+  }
+  style = restyled;
+  samples = wanted.recipe.samples;
+  precision = wanted.recipe.precision;
+  engine = wanted.engine;
+}
+
+void Session::choose_palette(Palette palette) {
+  if (palette == style.palette) return;
+  end_edit();
+  history_.record({.style = style});
+  keeper.note_palette(palette);
+  style.palette = std::move(palette);
+}
+
+void Session::edit_palette(Palette palette) {
+  constexpr std::string_view mark = " (edit";
+  if (palette == style.palette) return;
+  begin_edit("gradient", {.style = style});
+  if (palette.name.find(mark) == std::string::npos) {
+    const std::string stem = palette.name;
+    int number = 0;
+    do {
+      palette.name = fmt::format("{}{} {})", stem, mark, ++number);
+    } while (std::ranges::count(keeper.state().palettes, palette.name, &Palette::name) > 0);
+  }
+  keeper.note_palette(palette);
+  style.palette = std::move(palette);
+}
+
+void Session::fit_colours_to_view() {
+  end_edit();
+  history_.record({.style = style});
+  cycling_ = false;
+  leave_to_fit(style);
 }
 
 void Session::go_to(const View& view) {
@@ -229,60 +333,67 @@ void Session::open_place(const Place& place) {
   for (const std::string& note : place.notes) say(note);
 }
 
-void Session::open_file(const std::string& path) {
-  attempt([&] { open_place(load_place(path, Size{navigator.view().width, navigator.view().height})); });
+void Session::type_place(const std::string& typed) {
+  const std::string text = normalised_text(typed);
+  // Three lines from a forum look like a .kfr too, but leave the formula and the orientation as they are.
+  const std::optional<ForeignFormat> format = foreign_format_of(without_paste_marks(text));
+  const auto has = [&](std::string_view key) { return text.find(key) != std::string::npos; };
+  if (format == ForeignFormat::kfr ? has("FractalType:") || has("Colors:") : format && !has("Re =")) {
+    std::istringstream file(text);
+    return open_place(read_place(file, Size{navigator.view().width, navigator.view().height}));
+  }
+  const std::optional<TypedPlace> place = read_typed_place(text, navigator.view());
+  if (!place) return open_place(read_command_(text));
+  go_to(place->view);
+  if (!place->has_limit) opened_.reset();
 }
 
 void Session::paste(const std::string& text) {
-  attempt([&] { open_place(read_command_(text)); });
+  attempt([&] { type_place(text); });
+}
+
+void Session::restore_last_view() {
+  if (!keeper.earlier_view()) return say("No earlier view has been kept.");
+  attempt([&] { open_place({*keeper.earlier_view(), {}}); });
+}
+
+Moment Session::exchange(const Moment& moment) {
+  Moment replaced_moment;
+  if (const auto& deletion = moment.deletion) {
+    deletion->restores ? bookmarks.add(deletion->bookmark, deletion->index)
+                       : bookmarks.remove(deletion->bookmark);
+    say(fmt::format("{} {}.", deletion->restores ? "Restored" : "Deleted",
+                    in_quotes(deletion->bookmark.name)));
+    replaced_moment.deletion = {deletion->bookmark, deletion->index, !deletion->restores};
+  }
+  if (moment.view) {
+    gestures.stop();
+    autopilot_.reset();
+    replaced_moment.view = navigator.view();
+    navigator.go_to(*moment.view);
+    opened_ = navigator.view();
+  }
+  if (moment.style) {
+    replaced_moment.style = std::exchange(style, *moment.style);
+    fitted_view_ = navigator.view();
+    cycling_ = false;
+  }
+  end_edit();
+  return replaced_moment;
 }
 
 void Session::undo() {
-  gestures.stop();
-  if (navigator.undo()) opened_ = navigator.view();
+  attempt([&] { history_.undo([&](const Moment& moment) { return exchange(moment); }); });
 }
 
 void Session::redo() {
-  gestures.stop();
-  if (navigator.redo()) opened_ = navigator.view();
-}
-
-void Session::add_bookmark(std::string name) {
-  if (trimmed(name).empty()) name = "zoom " + BigFloat(navigator.view().zoom, 64).to_digits(3).text();
-  attempt([&] {
-    bookmarks.add({name, recipe()});
-    say(fmt::format("Bookmarked as {}.", in_quotes(name)));
-  });
-}
-
-void Session::remove_bookmark(const Bookmark& bookmark) {
-  attempt([&] { bookmarks.remove(bookmark); });
+  attempt([&] { history_.redo([&](const Moment& moment) { return exchange(moment); }); });
 }
 
 void Session::start_errand(std::string label, bool makes_a_file,
                            std::function<Errand::Sequel(Progress&)> work) {
   if (errands.size() >= most_errands) return say("Wait for one of the running jobs to end.");
   attempt([&] { errands.emplace_back(std::move(label), makes_a_file, std::move(work)); });
-}
-
-void Session::save_as(const Recipe& wanted) {
-  const bool at_hand = frame_ && frame_->stage == Stage::settled && frame_->request.recipe == wanted;
-  EngineOptions options = engine;
-  options.kernel.reset();
-  start_errand(
-      at_hand ? "saving" : fmt::format("export of {}x{}", wanted.view.width, wanted.view.height), true,
-      [this, wanted, options, frame = at_hand ? frame_ : nullptr](Progress& progress) -> Errand::Sequel {
-        OutputFile file("warpbrot.png");
-        if (frame) {
-          file.write(encode_png(frame->picture, png_texts_for(wanted)));
-        } else {
-          const Plan plan = make_plan(wanted, options, progress);
-          Recipe fitted = wanted;
-          fit_colours(fitted, plan, progress);
-          Poster(fitted, false).write(plan, options.threads, file, nullptr, progress);
-        }
-        return [this, name = file.commit_numbered()] { say("Saved " + name.string()); };
-      });
 }
 
 void Session::profile() {
@@ -304,17 +415,31 @@ bool Session::is_running(const std::string& label) const {
                      [&](const Errand& errand) { return errand.label() == label; });
 }
 
-void Session::go_to_minibrot() {
+void Session::aim_at_minibrot(double share) {
+  attempt([&] {
+    deep::require_minibrots(navigator.view().formula());
+    aiming_ = aiming_ == share ? std::nullopt : std::optional(share);
+    shows_julia_inset_ = false;
+  });
+}
+
+void Session::go_to_minibrot(double share, std::optional<PixelOffset> pointer) {
   const std::string label = "looking for a minibrot";
+  aiming_.reset();
   if (is_running(label)) return;
-  start_errand(label, false,
-               [this, view = navigator.view(),
-                resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
-                 return [this, found = deep::find_minibrot(view, progress, resources)] {
-                   go_to(found.view);
-                   say(fmt::format("A minibrot of period {}, size {}.", found.period, found.size.text()));
-                 };
-               });
+  start_errand(
+      label, false,
+      [this, share, pointer, view = navigator.view(),
+       resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
+        const deep::Minibrot found = pointer ? deep::find_minibrot_at(view, *pointer, progress, resources)
+                                             : deep::find_minibrot(view, progress, resources);
+        return [this, share, found, to = share < 1 ? deep::part_of_the_way(view, found, share) : found.view] {
+          go_to(to);
+          say(fmt::format("{} minibrot of period {}, size {}.",
+                          share < 1 ? fmt::format("{:.0f}% of the way to a", 100 * share) : "A", found.period,
+                          found.size.text()));
+        };
+      });
 }
 
 void Session::ask_to_quit() {
@@ -338,6 +463,7 @@ void Session::end_errands() {
   cancel_errands();
   for (Errand& errand : errands) attempt([&] { errand.conclude(); });
   errands.clear();
+  keeper.finish();
 }
 
 }  // namespace warpbrot::explorer

@@ -5,11 +5,16 @@
 #include <list>
 #include <optional>
 
+#include "explorer/autopilot.h"
 #include "explorer/errand.h"
 #include "explorer/explorer.h"
+#include "explorer/exports.h"
 #include "explorer/gestures.h"
+#include "explorer/history.h"
 #include "explorer/julia_inset.h"
+#include "explorer/keeper.h"
 #include "explorer/painter.h"
+#include "explorer/thumbnails.h"
 #include "io/locations/bookmarks.h"
 #include "model/settings.h"
 
@@ -20,7 +25,14 @@ struct Message {
   Stopwatch age;
 };
 
-// An action that fails leaves the view alone and shows a message.
+// A file that is there already, and what would replace it.
+struct Overwrite {
+  std::filesystem::path file;
+  std::function<void()> go_on;
+};
+
+// An action that fails leaves the view alone and shows a message. Those that take typed text throw
+// InputError instead, for its field to show.
 class Session {
  public:
   Session(const Options& options, const std::function<StartedGpu()>& start_gpu, std::function<void()> wake);
@@ -35,34 +47,69 @@ class Session {
   [[nodiscard]] Recipe recipe() const;
   [[nodiscard]] Settings settings() const { return {recipe(), engine}; }
   [[nodiscard]] const Frame* frame() const { return frame_.get(); }
+  [[nodiscard]] const std::shared_ptr<const Frame>& shared_frame() const { return frame_; }
   [[nodiscard]] const Painter& painter() const { return painter_; }
 
-  // As the flag of that name would.
+  // As the flag of that name would. Changes of one setting are one step for undo, until end_edit().
   void change(const Setting& setting, std::string_view text);
-  void go_to(const View& view);
-  void open(const Recipe& opened);
-  void open_file(const std::string& path);
-  void paste(const std::string& text);
+  void type(const Setting& setting, std::string_view text);
+  void end_edit() { edited_.clear(); }
   void undo();
   void redo();
-  void add_bookmark(std::string name);
-  void remove_bookmark(const Bookmark& bookmark);
-  // Into the current folder, under a new name.
-  void save() { save_as(recipe()); }
-  void save_as(const Recipe& wanted);
-  void profile();
-  void go_to_minibrot();
+  [[nodiscard]] const History& history() const { return history_; }
+
+  void choose_palette(Palette palette);
+  // The gradient editor's result, which joins the list beside the palette that it came from.
+  void edit_palette(Palette palette);
+  void fit_colours_to_view();
+  void toggle_cycling();
+  [[nodiscard]] bool cycling() const { return cycling_; }
+
+  void go_to(const View& view);
+  void open(const Recipe& opened);
+  // A `warpbrot render` command, a location file's text, or "Re: ... Im: ... Zoom: ...".
+  void type_place(const std::string& text);
+  void paste(const std::string& text);
+  void restore_last_view();
+  // Goes this share of the way to the minibrot near `pointer`, or near the centre.
+  void go_to_minibrot(double share = 1, std::optional<PixelOffset> pointer = {});
+  // The same, at the next click on the picture.
+  void aim_at_minibrot(double share);
+  [[nodiscard]] std::optional<double> aiming() const { return aiming_; }
+  void toggle_autopilot();
+  [[nodiscard]] bool on_autopilot() const { return autopilot_.has_value(); }
+  // Ends whatever goes on by itself, or waits for a click.
+  void stop();
   // To the whole set of the current formula.
   void go_home();
   // Shows or hides the Julia set of the point under the pointer, which a click enters. From a Julia set, it
   // goes back.
   void toggle_julia();
-  void hide_julia_inset() { shows_julia_inset_ = false; }
   // Null while it is hidden.
   [[nodiscard]] const JuliaInset* julia_inset() const {
     return shows_julia_inset_ && julia_inset_ ? &*julia_inset_ : nullptr;
   }
   [[nodiscard]] std::uint64_t julia_sketches() const { return julia_inset_ ? julia_inset_->sketches() : 0; }
+
+  // In session_files.cpp.
+  // A place is gone to, and a palette or a style recolours the view.
+  void open_file(const std::string& path);
+  // These two throw.
+  void load_file(const std::string& path);
+  void load_colours(const std::string& path, bool whole_style);
+  // A name that is taken gets a number, so that each can be a PLACE.
+  void add_bookmark(const std::string& name);
+  void rename_bookmark(const Bookmark& bookmark, std::string_view name);
+  void remove_bookmark(const Bookmark& bookmark);
+  // Into the current folder, under a new name.
+  void save();
+  // In the format of its ending. Over a file that is there, these two only set `overwrite`.
+  void save_as(const Recipe& wanted, const std::filesystem::path& file);
+  void make_video(const Video& video);
+  void answer_overwrite(bool replace);
+  [[nodiscard]] EngineOptions engine_for_files() const;
+
+  void profile();
   // Quitting waits for every file that is being made. If that takes a while, the user is asked.
   void ask_to_quit();
   void stay() { since_quit_asked_.reset(); }
@@ -73,6 +120,8 @@ class Session {
   void end_errands();
 
   void say(std::string text);
+  // Says what it throws, and returns false then.
+  bool attempt(const std::function<void()>& action);
   [[nodiscard]] bool has_stale_message() const;
 
   Navigator navigator;
@@ -89,15 +138,30 @@ class Session {
   std::deque<Message> messages;
   std::function<void(const std::string&)> on_message;
   std::string profile_text;
+  std::optional<Overwrite> overwrite;
+  bool shows_orbit = false;
+  double cycles_per_second = 0.1;
+  Keeper keeper;
+  Thumbnails thumbnails;
+  ExportClock export_clock;
 
  private:
   void open_place(const Place& place);
-  bool attempt(const std::function<void()>& action);
   void start_errand(std::string label, bool makes_a_file, std::function<Errand::Sequel(Progress&)> work);
   [[nodiscard]] bool is_running(const std::string& label) const;
+  void write_asking_first(const std::filesystem::path& file, std::function<void()> write);
+  void start_picture(const Recipe& wanted, const std::filesystem::path& file);
+  [[nodiscard]] bool shows_settled(const Recipe& wanted) const;
+  [[nodiscard]] bool is_free_name(const std::string& name) const;
+  // Records what an edit of this name is about to change, unless that edit is under way.
+  void begin_edit(std::string_view name, Moment before);
+  Moment exchange(const Moment& moment);
+  [[nodiscard]] bool moving() const { return gestures.moving() || autopilot_; }
+  void fly_by_autopilot(double seconds);
+  void cycle(double seconds);
   void follow_suggested_limit();
   void follow_census();
-  void follow_pointer_with_julia();
+  void follow_pointer_with_julia(bool has_clicked);
   [[nodiscard]] Request request() const;
 
   std::function<Place(const std::string&)> read_command_;
@@ -106,6 +170,11 @@ class Session {
   std::optional<View> fitted_view_;  // that the style suits; empty until a newly opened one has been drawn
   std::shared_ptr<const Frame> frame_;
   std::optional<Stopwatch> since_quit_asked_;
+  History history_;
+  std::string edited_;
+  std::optional<Autopilot> autopilot_;
+  std::optional<double> aiming_;
+  bool cycling_ = false;
   bool painter_idle_ = false;
   bool shows_julia_inset_ = false;
   std::optional<std::pair<View, View>> julia_entered_;  // from where, and into what

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
 #include "explorer/imgui_input.h"
 #include "explorer/resample.h"
-#include "lab/report/heatmap.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -18,10 +22,6 @@ T* made(T* object, std::string_view what) {
 
 [[noreturn]] void no_display() {
   throw Error("there is no display to open a window on; 'warpbrot render -o FILE.png' draws without one");
-}
-
-std::uint32_t packed(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
-  return 0xff000000 | red << 16 | green << 8 | blue;
 }
 
 }  // namespace
@@ -37,21 +37,25 @@ Window::Library::Library() {
   if (SDL_Init(SDL_INIT_VIDEO) != 0) no_display();
 }
 
-Window::Window(Size size, bool may_be_unseen) {
+Window::Window(Size picture, std::optional<double> panel_scale, bool may_be_unseen)
+    : panel_scale_(panel_scale) {
   const std::string_view driver = SDL_GetCurrentVideoDriver();
   if (!may_be_unseen && driver == "offscreen") no_display();
-  // A place saved as a poster keeps its shape, at a size that fits the screen.
-  SDL_Rect screen{0, 0, 4096, 4096};
-  if (driver != "dummy" && driver != "offscreen") SDL_GetDisplayUsableBounds(0, &screen);
-  const double shrink = std::min({1.0, 1.0 * screen.w / size.width, 1.0 * screen.h / size.height});
-  const auto fitted = [shrink](int side) { return std::max(1, static_cast<int>(side * shrink)); };
-  window_.reset(
-      made(SDL_CreateWindow("Warpbrot", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, fitted(size.width),
-                            fitted(size.height), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI),
-           "a window"));
+  has_screen_ = driver != "dummy" && driver != "offscreen";
+  // Only a window knows its display's scale, so it is shown once its size follows from that.
+  window_.reset(made(SDL_CreateWindow("Warpbrot", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 640, 480,
+                                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN),
+                     "a window"));
   renderer_.reset(SDL_CreateRenderer(get(), -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC));
   if (!renderer_) renderer_.reset(made(SDL_CreateRenderer(get(), -1, SDL_RENDERER_SOFTWARE), "a renderer"));
   start_imgui();
+  // A place saved as a poster keeps its shape, at a size that fits the screen.
+  const Size room = largest_picture();
+  const double shrink = std::min({1.0, 1.0 * room.width / picture.width, 1.0 * room.height / picture.height});
+  const auto fitted = [shrink](int side) { return std::max(1, static_cast<int>(side * shrink)); };
+  resize_picture({fitted(picture.width), fitted(picture.height)});
+  SDL_SetWindowPosition(get(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+  SDL_ShowWindow(get());
 }
 
 void Window::start_imgui() {
@@ -59,24 +63,69 @@ void Window::start_imgui() {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigWindowsMoveFromTitleBarOnly = true;
-  ImGuiStyle& style = ImGui::GetStyle();
-  // Opaque rectangles are what a software renderer draws fastest.
-  for (const ImGuiCol opaque : {ImGuiCol_WindowBg, ImGuiCol_PopupBg})
-    style.Colors[opaque] = {0.09F, 0.09F, 0.11F, 1};
-  style.Colors[ImGuiCol_PlotHistogram] = style.Colors[ImGuiCol_SliderGrab];
-  style.Colors[ImGuiCol_TextDisabled] = {0.65F, 0.65F, 0.68F, 1};
-  style.WindowBorderSize = 0;
-  style.AntiAliasedLinesUseTex = false;
+  io.ConfigInputTextCursorBlink = false;  // an idle window draws no frames
+  io.UserData = &theme_;
+  theme_.texture_of = [this](const std::shared_ptr<const Image>& image) {
+    return std::bit_cast<ImTextureID>(texture_of(image));
+  };
+  prepare();
+  start_imgui_input(get(), renderer_.get());
+}
+
+// X11 has no scale but its dots per inch, which desktops set through Xft.dpi.
+float Window::wanted_panel_scale() const {
+  constexpr float usual_dpi = 96;
+  if (panel_scale_) return static_cast<float>(*panel_scale_);
+  float dpi = usual_dpi;
+  if (SDL_GetCurrentVideoDriver() == std::string_view("x11"))
+    SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(get()), nullptr, &dpi, nullptr);
+  return std::clamp(
+      std::max(std::round(4 * static_cast<float>(scale())), std::floor(4 * dpi / usual_dpi + 0.1F)) / 4, 1.0F,
+      4.0F);
+}
+
+void Window::scale_panels(double more) {
+  panel_scale_ = std::clamp(theme_.scale + more, 0.75, 4.0);
+}
+
+void Window::prepare() {
+  std::erase_if(small_textures_, [](const auto& entry) { return !entry.second.is_wanted; });
+  for (auto& [image, small] : small_textures_) small.is_wanted = false;
+  const float wanted = wanted_panel_scale();
+  if (font_ && wanted == theme_.scale) return;
+  apply_theme(wanted);
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   unsigned char* rgba = nullptr;
   int width = 0;
   int height = 0;
-  io.Fonts->GetTexDataAsRGBA32(&rgba, &width, &height);
+  atlas.GetTexDataAsRGBA32(&rgba, &width, &height);
   font_.reset(made(
       SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width, height),
       "a font"));
   SDL_UpdateTexture(font_.get(), nullptr, rgba, 4 * width);
   SDL_SetTextureBlendMode(font_.get(), SDL_BLENDMODE_BLEND);
-  start_imgui_input(get(), renderer_.get());
+  atlas.SetTexID(std::bit_cast<ImTextureID>(font_.get()));
+}
+
+SDL_Texture* Window::texture_of(const std::shared_ptr<const Image>& image) {
+  SmallTexture& small = small_textures_[image];
+  small.is_wanted = true;
+  if (small.texture) return small.texture.get();
+  small.texture.reset(made(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STATIC,
+                                             image->width, image->height),
+                           "a thumbnail"));
+  SDL_SetTextureScaleMode(small.texture.get(),
+                          image->height > 1 ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
+  SDL_UpdateTexture(small.texture.get(), nullptr, image->rgb.data(), 3 * image->width);
+  return small.texture.get();
+}
+
+void Window::redraw_all() {
+  layer_.forget();
+  small_textures_.clear();
+  font_.reset();
+  picture_size_ = {0, 0};
+  inset_side_ = 0;
 }
 
 Window::~Window() {
@@ -102,15 +151,51 @@ double Window::frame_period_ms() const {
   return 960.0 / std::max(mode.refresh_rate, 60);
 }
 
+bool Window::is_full_screen() const {
+  return (SDL_GetWindowFlags(get()) & SDL_WINDOW_FULLSCREEN) != 0;
+}
+
 void Window::toggle_full_screen() {
-  SDL_SetWindowFullscreen(
-      get(), (SDL_GetWindowFlags(get()) & SDL_WINDOW_FULLSCREEN) != 0 ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+  SDL_SetWindowFullscreen(get(), is_full_screen() ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+Size Window::margins() const {
+  if (!shows_panels_) return {0, 0};
+  return {static_cast<int>(dp(points::side_panel)),
+          static_cast<int>(dp(points::menu_bar) + dp(points::status_line))};
+}
+
+SDL_Rect Window::picture_area() const {
+  const Size whole = pixels();
+  return {0, shows_panels_ ? static_cast<int>(dp(points::menu_bar)) : 0,
+          std::max(1, whole.width - margins().width), std::max(1, whole.height - margins().height)};
+}
+
+Size Window::largest_picture() const {
+  if (!has_screen_) return {4096, 4096};
+  SDL_Rect screen{0, 0, 4096, 4096};
+  SDL_GetDisplayUsableBounds(std::max(0, SDL_GetWindowDisplayIndex(get())), &screen);
+  return {std::max(1, screen.w - static_cast<int>(margins().width / scale())),
+          std::max(1, screen.h - static_cast<int>(margins().height / scale()))};
+}
+
+void Window::resize_picture(Size size) {
+  SDL_SetWindowSize(get(), size.width + static_cast<int>(margins().width / scale()),
+                    size.height + static_cast<int>(margins().height / scale()));
+}
+
+void Window::toggle_panels() {
+  const SDL_Rect area = picture_area();
+  shows_panels_ = !shows_panels_;
+  if (is_full_screen() || (SDL_GetWindowFlags(get()) & SDL_WINDOW_MAXIMIZED) != 0) return;
+  resize_picture({std::min(static_cast<int>(area.w / scale()), largest_picture().width),
+                  std::min(static_cast<int>(area.h / scale()), largest_picture().height)});
 }
 
 // SDL could scale the texture itself, but its software renderer allocates the whole magnified picture first.
-void Window::draw_picture(const Frame* frame, const View& view, bool lens) {
+void Window::draw_picture(const std::shared_ptr<const Frame>& frame, const View& view, bool lens) {
   SDL_SetRenderDrawColor(renderer_.get(), blank_level, blank_level, blank_level, 255);
-  if (frame == nullptr) {
+  if (!frame) {
     SDL_RenderClear(renderer_.get());
     return;
   }
@@ -122,31 +207,13 @@ void Window::draw_picture(const Frame* frame, const View& view, bool lens) {
   }
   void* locked = nullptr;
   int pitch_bytes = 0;
-  if (SDL_LockTexture(picture_.get(), nullptr, &locked, &pitch_bytes) != 0) return;
-  const auto at = [pixels = static_cast<std::uint32_t*>(locked), pitch = std::ptrdiff_t{pitch_bytes / 4}](
-                      int x, int y) -> std::uint32_t& { return pixels[y * pitch + x]; };
-  const auto copy_from = [at](const Image& image) {
-    return [at, rgb = image.rgb.data()](int x, int y, std::size_t i) {
-      at(x, y) = packed(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]);
-    };
-  };
-  const auto blank = [at](int x, int y) { at(x, y) = packed(blank_level, blank_level, blank_level); };
-  const View& source = frame->request.recipe.view;
-  if (lens) {
-    resample(
-        source, view,
-        [at, rgb = frame->picture.rgb.data()](int x, int y, std::size_t i) {
-          const std::uint32_t grey = lab::dimmed(rgb + 3 * i) * 3 / 4;
-          at(x, y) = packed(grey, grey, grey);
-        },
-        blank);
-    if (frame->lens)
-      resample(frame->lens->recipe.view, view, copy_from(frame->lens->picture), [](int /*x*/, int /*y*/) {});
-  } else {
-    resample(source, view, copy_from(frame->picture), blank);
+  if (!layer_.shows(frame, view, lens) &&
+      SDL_LockTexture(picture_.get(), nullptr, &locked, &pitch_bytes) == 0) {
+    layer_.draw(frame, view, lens, {static_cast<std::uint32_t*>(locked), pitch_bytes / 4});
+    SDL_UnlockTexture(picture_.get());
   }
-  SDL_UnlockTexture(picture_.get());
-  SDL_RenderCopy(renderer_.get(), picture_.get(), nullptr, nullptr);
+  const SDL_Rect area = picture_area();
+  SDL_RenderCopy(renderer_.get(), picture_.get(), nullptr, &area);
 }
 
 void Window::draw_inset(const Image& image, PixelOffset pointer) {
@@ -158,11 +225,12 @@ void Window::draw_inset(const Image& image, PixelOffset pointer) {
     inset_side_ = image.width;
   }
   SDL_UpdateTexture(inset_.get(), nullptr, image.rgb.data(), 3 * image.width);
-  const Size window = pixels();
-  const int side = std::max(image.width, std::min(window.width, window.height) * 3 / 10);
-  const auto margin = static_cast<int>(8 * scale());
-  SDL_Rect place{window.width - side - margin, window.height - side - margin, side, side};
+  const SDL_Rect area = picture_area();
+  const int side = std::max(image.width, std::min(area.w, area.h) * 3 / 10);
+  const auto margin = static_cast<int>(dp(8));
+  SDL_Rect place{area.w - side - margin, area.h - side - margin, side, side};
   if (pointer.x > place.x - margin && pointer.y > place.y - margin) place.x = margin;
+  place.y += area.y;
   const SDL_Rect border{place.x - 1, place.y - 1, side + 2, side + 2};
   SDL_SetRenderDrawColor(renderer_.get(), 255, 255, 255, 255);
   SDL_RenderDrawRect(renderer_.get(), &border);
@@ -173,8 +241,6 @@ void Window::draw_inset(const Image& image, PixelOffset pointer) {
 void Window::draw_panels() {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
-  const auto factor = static_cast<float>(scale());
-  SDL_RenderSetScale(renderer_.get(), factor, factor);
   for (int i = 0; i < data.CmdListsCount; ++i) {
     const ImDrawList& list = *data.CmdLists[i];
     const ImDrawVert* const first = list.VtxBuffer.Data;
@@ -184,14 +250,14 @@ void Window::draw_panels() {
                           static_cast<int>(box.w - box.y)};
       if (command.ElemCount == 0 || clip.w <= 0 || clip.h <= 0) continue;
       SDL_RenderSetClipRect(renderer_.get(), &clip);
-      SDL_RenderGeometryRaw(renderer_.get(), font_.get(), &first->pos.x, sizeof *first,
-                            reinterpret_cast<const SDL_Color*>(&first->col), sizeof *first, &first->uv.x,
-                            sizeof *first, list.VtxBuffer.Size, list.IdxBuffer.Data + command.IdxOffset,
-                            static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
+      SDL_RenderGeometryRaw(renderer_.get(), std::bit_cast<SDL_Texture*>(command.GetTexID()), &first->pos.x,
+                            sizeof *first, reinterpret_cast<const SDL_Color*>(&first->col), sizeof *first,
+                            &first->uv.x, sizeof *first, list.VtxBuffer.Size,
+                            list.IdxBuffer.Data + command.IdxOffset, static_cast<int>(command.ElemCount),
+                            sizeof(ImDrawIdx));
     }
   }
   SDL_RenderSetClipRect(renderer_.get(), nullptr);
-  SDL_RenderSetScale(renderer_.get(), 1, 1);
 }
 
 Image Window::screenshot() const {

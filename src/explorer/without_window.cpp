@@ -10,8 +10,8 @@ bool has_window() {
 void explore(const Options& /*options*/, const Progress& /*interrupt*/,
              const std::function<void()>& /*conclude*/) {
   throw Error(
-      "this build has no window, because SDL2 2.0.18 or Dear ImGui was missing: install libsdl2-dev and "
-      "libimgui-dev, and build again");
+      "this build has no window, because SDL2 2.0.18, Dear ImGui or fontconfig was missing: install "
+      "libsdl2-dev, libimgui-dev and libfontconfig-dev, and build again");
 }
 
 }  // namespace warpbrot::explorer

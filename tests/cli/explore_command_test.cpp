@@ -18,13 +18,19 @@ class Explore : public CommandTest {
     return json_of("explore --replay script " + flags);
   }
 
-  void expect_screenshot_to_equal_render(const Json& report) {
-    const Arguments command = shell_words(report["command"].get<std::string>());
+  void run_copied(const std::string& text) {
+    const Arguments command = shell_words(text);
     const Outcome outcome = run_program({command.begin() + 1, command.end()}, options);
     ASSERT_EQ(outcome.status, 0) << outcome;
+  }
+
+  void expect_screenshot_to_equal_render(const Json& report) {
+    run_copied(report["command"]);
     EXPECT_THAT(first_difference(read_png(folder / "shot.png"), read_png(folder / "view.png")), IsEmpty());
   }
 
+  // Room for the controls, and little to draw.
+  static constexpr const char* tall = "--size 60x440 --backend cpu";
   static constexpr const char* wander =
       "key p\nsettle\nmove 80 50\nwheel 5\nwait 0.05\nkey r\nresize 211x160\nsettle\n"
       "press middle\nmove 100 40\nrelease middle\nkey left\nsettle\nscreenshot shot.png\n";
@@ -98,7 +104,7 @@ TEST_F(Explore, ASaveIsFinishedBeforeQuitting) {
 TEST_F(Explore, SlowQuittingAsksAboutALongSave) {
   const std::string endless = "interior --iterations 4000000000 --no-shortcuts --size 400x300 --backend cpu";
   const std::string asked = "key p\nkey s\nquit\nwait 0.6\n";
-  const std::string discard = "move 120 180\nwait 0.1\npress left\nwait 0.1\nrelease left\n";
+  const std::string discard = "click 'Discard it and quit'\n";
   // The wait would outlast the test's patience.
   replay(asked + discard + "wait 1000\n", endless);
   EXPECT_THAT(folder.names(), ElementsAre("script"));
@@ -142,6 +148,101 @@ TEST_F(Explore, AnEndlessRenderBlocksNeitherInputNorQuitting) {
                              "interior --size 200x150 --iterations 1e12 --no-shortcuts --backend cpu");
   EXPECT_NE(report["view"]["zoom"], "20");
   EXPECT_LT(report["quit_ms"], 3000);
+}
+
+TEST_F(Explore, ThePanelsLieBesideThePicture) {
+  const Json report = replay("move 50 60\nwheel 3\nkey r\nkey escape\nsettle\nscreenshot window.png\n");
+  EXPECT_EQ(report["view"], replay("key p\nmove 50 60\nwheel 3\nkey r\nsettle\n")["view"]);
+  const Image window = read_png(folder / "window.png");
+  ASSERT_EQ(window.width, 200 + 352);
+  ASSERT_EQ(window.height, 150 + 54);
+  run_copied(report["command"]);
+  const Image picture = read_png(folder / "view.png");
+  for (int y = 0; y < picture.height; ++y)
+    ASSERT_TRUE(std::equal(picture.at(0, y), picture.at(0, y) + 600, window.at(0, y + 28))) << "row " << y;
+  replay("screenshot window.png\n", "--size 200x150 --backend cpu --ui-scale 2");
+  EXPECT_EQ(read_png(folder / "window.png").width, 200 + 704);
+}
+
+TEST_F(Explore, TypedTextMovesTheViewAndBadTextIsMarkedInItsField) {
+  const auto fault_pixels = [&](const char* name) {
+    const Image shot = read_png(folder / name);
+    int count = 0;
+    for (std::size_t i = 0; i < shot.rgb.size(); i += 3)
+      count += shot.rgb[i] == 92 && shot.rgb[i + 1] == 36 && shot.rgb[i + 2] == 38 ? 1 : 0;
+    return count;
+  };
+  const Json report = replay(
+      "click Re\ntype -1.25\nkey return\nclick Rotation\ntype 30\nclick Limit\ntype 5e3\nkey return\n"
+      "click Zoom\ntype quite\nkey q\nkey return\nscreenshot marked.png\nkey escape\nscreenshot mended.png\n",
+      tall);
+  EXPECT_EQ(report["view"]["re"], "-1.25");
+  EXPECT_EQ(report["view"]["rotate"], 30);
+  EXPECT_EQ(report["view"]["iterations"], 5000);
+  EXPECT_EQ(report["view"]["zoom"], "1.3333");
+  EXPECT_GT(fault_pixels("marked.png"), 2000);
+  EXPECT_LT(fault_pixels("mended.png"), 20);
+}
+
+TEST_F(Explore, APlaceFromAForumCanBePastedIntoAnyOfItsFields) {
+  const Json view =
+      replay("clipboard 'Re: 0.25 Im: -0.5 Zoom: 7'\nclick Im\nkey ctrl+v\nkey return\n", tall)["view"];
+  EXPECT_EQ(view["re"], "0.25");
+  EXPECT_EQ(view["zoom"], "7");
+}
+
+TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {
+  write_file(folder / "mine.kfr", "mine");
+  const std::string save = "key +\nsettle\nkey ctrl+shift+s\ntype mine.kfr\nkey return\n";
+  replay(save + "click Cancel\nkey escape\nsettle\n", tall);
+  EXPECT_EQ(read_file(folder / "mine.kfr"), "mine");
+  const Json report = replay(save +
+                                 "click Replace\nsettle\nkey home\nclick 'File menu'\nclick Open...\nclick "
+                                 "mine.kfr\nclick Open\nsettle\n",
+                             tall);
+  EXPECT_THAT(read_file(folder / "mine.kfr"), HasSubstr("Zoom: 2.6666"));
+  EXPECT_EQ(report["view"]["zoom"], "2.6666");
+}
+
+TEST_F(Explore, AStopDragsAndOneUndoTakesThatBack) {
+  const std::string drag =
+      "click Colour\npoint Gradient\npress left\nmove 250 100\nwait 0.1\nmove 291 100\nrelease left\n";
+  EXPECT_THAT(replay(drag, tall)["command"].get<std::string>(), HasSubstr("#1c58b0@0.625,#23307c@0.6935"));
+  EXPECT_THAT(replay(drag + "key z\n", tall)["command"].get<std::string>(), Not(HasSubstr("--palette")));
+}
+
+TEST_F(Explore, TheButtonsOfAMorphWaitForAClick) {
+  const std::string seahorse = "seahorse " + std::string(tall);
+  const Json by_key = replay("move 20 200\nkey 2\nsettle\n", seahorse);
+  EXPECT_THAT(by_key["messages"][0].get<std::string>(), HasSubstr("50% of the way to a minibrot"));
+  const std::string click = "move 20 200\npress left\nrelease left\nsettle\n";
+  EXPECT_EQ(replay("click 1/2\n" + click, seahorse)["view"]["re"], by_key["view"]["re"]);
+  EXPECT_EQ(replay("click 1/2\nkey escape\n" + click, seahorse)["view"]["zoom"], "307.7");
+}
+
+TEST_F(Explore, ABookmarkIsRenamedAndThenServesAsAPlace) {
+  replay("key +\nsettle\nkey b\nclick Rename\ntype 'Tal ##1 \xd0\xb6'\nkey return\nsettle\n", tall);
+  for (const char* command :
+       {"render -o a.png", "profile mandelbrot --no-sweeps --kernel simd", "explore --replay empty"}) {
+    write_file(folder / "empty", "");
+    Arguments arguments = words(command + std::string(" --size 32x24 --backend cpu --json -"));
+    arguments.emplace_back("Tal ##1 \xd0\xb6");
+    const Outcome outcome = run_program(arguments, options);
+    EXPECT_THAT(outcome.out, HasSubstr("\"2.6666\"")) << command << outcome;
+  }
+  expect_refusal("render Tal -o b.png", "nor a bookmark");
+  expect_refusal("explore --last", "no view");
+}
+
+TEST_F(Explore, AnExportEqualsItsCopiedCommand) {
+  // Pasting the command goes to the crop.
+  const Json report = replay(
+      "settle\nkey e\nclick Pixels\ntype 120x40\nkey return\nclick File\ntype wide\nclick 'Export picture'\n"
+      "click 'Copy command'\nsettle\nkey v\nkey p\nresize 120x40\n",
+      tall);
+  EXPECT_EQ(report["view"]["zoom"], "29.3326");
+  run_copied(report["command"]);
+  EXPECT_THAT(first_difference(read_png(folder / "wide.png"), read_png(folder / "view.png")), IsEmpty());
 }
 
 TEST_F(Explore, RandomEventsDoNoHarm) {

@@ -7,6 +7,7 @@
 #include "io/locations/command_text.h"
 #include "model/fit.h"
 #include "render/pipeline.h"
+#include "tests/explorer/sessions.h"
 #include "tests/support/engines.h"
 #include "tests/support/files.h"
 #include "tests/support/testing.h"
@@ -199,22 +200,6 @@ class FailingGpu final : public Engine {
   StageTimes run(const Job& /*job*/, Progress& /*progress*/) override {
     throw GpuError("it fell off the bus");
   }
-};
-
-class Sessions : public testing::Test {
- protected:
-  static void settle(Session& session) {
-    const Stopwatch clock;
-    do {
-      session.advance(0.016);
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    } while (session.busy() && clock.ms() < 60'000);
-    ASSERT_TRUE(session.reached(Stage::settled));
-  }
-
-  TempFolder folder;
-  Options options{.recipe = {scene_view("home", 90, 60), {}, 1, std::nullopt},
-                  .bookmarks = folder / "bookmarks.json"};
 };
 
 TEST_F(Sessions, TheFirstPictureDoesNotWaitForTheGpuAndItsFailureIsSurvived) {

@@ -117,20 +117,18 @@ TEST(Gestures, ABoxFillsTheWindowAndRotationFollowsTheHand) {
   EXPECT_LT(slip(before, navigator.view(), {900, 500}, {500, 900}), 1e-4);
 }
 
-TEST(Gestures, UndoTakesBackAWholeGesture) {
+TEST(Gestures, AWholeGestureIsOneStepForUndo) {
   Navigator navigator{View()};
+  std::vector<View> checkpoints;
+  navigator.on_checkpoint = [&] { checkpoints.push_back(navigator.view()); };
   Gestures gestures(navigator);
   for (int notch = 0; notch < 5; ++notch) {
     gestures.wheel(1);
     gestures.advance(0.016);
   }
   come_to_rest(gestures);
-  const View zoomed = navigator.view();
-  EXPECT_TRUE(navigator.undo());
-  EXPECT_EQ(navigator.view(), View());
-  EXPECT_FALSE(navigator.undo());
-  EXPECT_TRUE(navigator.redo());
-  EXPECT_EQ(navigator.view(), zoomed);
+  EXPECT_NE(navigator.view(), View());
+  EXPECT_THAT(checkpoints, ElementsAre(View()));
 }
 
 }  // namespace

@@ -59,6 +59,9 @@ foreach(file IN LISTS WARPBROT_CODEC_FILES)
   string(REGEX MATCH "^[^:]+" owner "${owner}")
   list(APPEND codec_packages ${owner})
 endforeach()
+if(WARPBROT_HAS_WINDOW)
+  list(APPEND codec_packages libfontconfig1)  # which brings a font
+endif()
 list(JOIN codec_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # also runs ldconfig on installation
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)

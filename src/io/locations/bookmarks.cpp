@@ -102,12 +102,26 @@ Bookmarks::File Bookmarks::read() {
   return file;
 }
 
-void Bookmarks::add(Bookmark bookmark) {
+void Bookmarks::add(Bookmark bookmark, std::optional<std::size_t> before) {
   File file = read();
-  file.json["bookmarks"].push_back(
-      {{"name", bookmark.name}, {"location", Json::parse(recipe_to_text(bookmark.recipe))}});
+  Json& entries = file.json["bookmarks"];
+  const std::size_t index = std::min(before.value_or(all_.size()), all_.size());
+  const std::size_t place = index < all_.size() ? file.places[index] : entries.size();
+  entries.insert(entries.begin() + static_cast<std::ptrdiff_t>(place),
+                 Json{{"name", bookmark.name}, {"location", Json::parse(recipe_to_text(bookmark.recipe))}});
   write(file);
-  all_.push_back(std::move(bookmark));
+  all_.insert(all_.begin() + static_cast<std::ptrdiff_t>(index), std::move(bookmark));
+}
+
+void Bookmarks::rename(const Bookmark& bookmark, const std::string& name) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): as in remove()
+  const Bookmark old = bookmark;
+  File file = read();
+  const auto found = std::ranges::find(all_, old);
+  if (found == all_.end()) throw Error("another window has removed or renamed " + in_quotes(old.name));
+  file.json["bookmarks"][file.places[found - all_.begin()]]["name"] = name;
+  write(file);
+  found->name = name;
 }
 
 void Bookmarks::remove(const Bookmark& bookmark) {

@@ -33,7 +33,9 @@ class Bookmarks {
 
   [[nodiscard]] const std::vector<Bookmark>& all() const { return all_; }
   void load();
-  void add(Bookmark bookmark);
+  // Before the one that is now `before` in all(), or else last.
+  void add(Bookmark bookmark, std::optional<std::size_t> before = {});
+  void rename(const Bookmark& bookmark, const std::string& name);
   void remove(const Bookmark& bookmark);
 
  private:

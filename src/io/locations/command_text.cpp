@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "model/fit.h"
 #include "model/settings.h"
 
@@ -27,18 +30,31 @@ std::string flag_for(const Setting& setting, const SettingValue& value) {
 
 }  // namespace
 
-std::string render_command_for(const Recipe& recipe) {
+std::string flags_for(const Recipe& recipe) {
   Settings settings{recipe};
   std::string extras = " --no-fit";  // the fitted numbers follow
   stop_fitting(settings.recipe.style);
-  std::string essentials = "warpbrot render";
+  std::string essentials;
   for (const Setting& setting : settings_table()) {
     if (setting.written == Written::always_stored_and_copied)
       essentials += flag_for(setting, setting.type.value(settings));
     else if (!setting.is_at_default(settings))
       extras += flag_for(setting, setting.type.value(settings));
   }
-  return essentials + extras + " -o view.png";
+  return essentials + extras;
+}
+
+std::string render_command_for(const Recipe& recipe, std::string_view output) {
+  return "warpbrot render" + flags_for(recipe) + " -o " + shell_word(output);
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return (letter < 128 && std::isalnum(letter) != 0) || letter == '.' || letter == '/' || letter == '_' ||
+           letter == '-';
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return "'" + replaced(text, "'", "'\\''") + "'";
 }
 
 std::vector<std::string> shell_words(std::string_view line) {

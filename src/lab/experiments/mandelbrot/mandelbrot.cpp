@@ -102,30 +102,6 @@ void add_cpu_rows(Lab& lab, Table& table, const Subject& subject) {
   }
 }
 
-Excerpt source_of(const Method& method, Formula formula) {
-  if (method.kernel == Kernel::tiled) return excerpt("kernels/escape/tiled.cu", "// A warp is 32 threads", 3);
-  if (!formula.is_classic() && is_perturbed(method.precision))
-    return excerpt("kernels/perturb/formulas.cu", "if (const Skip skip", 9);
-  if (!formula.is_classic() && method.kernel == Kernel::divergent)
-    return excerpt("kernels/escape/formulas.cu", "while (probe.stays", 4);
-  if (is_perturbed(method.precision))
-    return method.kernel == Kernel::fast ? excerpt("kernels/perturb/turn.cuh", "if (const Skip skip", 7)
-                                         : excerpt("kernels/perturb/divergent.cu", "while (probe.stays", 1);
-  switch (method.kernel) {
-    case Kernel::branchless:
-      return excerpt("kernels/escape/branchless.cu", "// Selects, not branches", 5);
-    case Kernel::unrolled:
-      return excerpt("kernels/escape/unrolled.cu", "auto trial", 8);
-    case Kernel::refill:
-      return excerpt("kernels/escape/refill.cu", "__ballot_sync", 8);
-    case Kernel::fast:
-      return method.shortcuts ? excerpt("kernels/escape/fast.cuh", "watch.repeats", 1)
-                              : excerpt("kernels/escape/fast.cuh", "= fast_steps<", 5);
-    default:
-      return excerpt("kernels/escape/divergent.cu", "while (probe.stays", 7);
-  }
-}
-
 void write_prediction(Row& row, const simt::WarpSlots& slots) {
   row.set(column::predicted, slots.efficiency_pct());
   row.set(column::useful, slots.useful_pct());
@@ -220,6 +196,30 @@ void add_sweep_rows(Lab& lab, const Subject& subject, const MandelbrotSweeps& sw
 }
 
 }  // namespace
+
+Excerpt source_of(const Method& method, Formula formula) {
+  if (method.kernel == Kernel::tiled) return excerpt("kernels/escape/tiled.cu", "// A warp is 32 threads", 3);
+  if (!formula.is_classic() && is_perturbed(method.precision))
+    return excerpt("kernels/perturb/formulas.cu", "if (const Skip skip", 9);
+  if (!formula.is_classic() && method.kernel == Kernel::divergent)
+    return excerpt("kernels/escape/formulas.cu", "while (probe.stays", 4);
+  if (is_perturbed(method.precision))
+    return method.kernel == Kernel::fast ? excerpt("kernels/perturb/turn.cuh", "if (const Skip skip", 7)
+                                         : excerpt("kernels/perturb/divergent.cu", "while (probe.stays", 1);
+  switch (method.kernel) {
+    case Kernel::branchless:
+      return excerpt("kernels/escape/branchless.cu", "// Selects, not branches", 5);
+    case Kernel::unrolled:
+      return excerpt("kernels/escape/unrolled.cu", "auto trial", 8);
+    case Kernel::refill:
+      return excerpt("kernels/escape/refill.cu", "__ballot_sync", 8);
+    case Kernel::fast:
+      return method.shortcuts ? excerpt("kernels/escape/fast.cuh", "watch.repeats", 1)
+                              : excerpt("kernels/escape/fast.cuh", "= fast_steps<", 5);
+    default:
+      return excerpt("kernels/escape/divergent.cu", "while (probe.stays", 7);
+  }
+}
 
 Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweeps& sweeps) {
   using namespace column;

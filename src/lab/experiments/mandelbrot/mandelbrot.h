@@ -35,6 +35,9 @@ struct Subject {
 // Fills in lab.report.
 Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweeps& sweeps);
 
+// The few lines that set a GPU kernel apart.
+Excerpt source_of(const Method& method, Formula formula);
+
 // What the files of this experiment share.
 struct GpuRow {
   Row* row;

@@ -1,0 +1,151 @@
+#include "explorer/exports.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/stopwatch.h"
+#include "io/images/png_writer.h"
+#include "io/locations/command_text.h"
+#include "model/fit.h"
+#include "model/geometry.h"
+#include "render/pipeline.h"
+
+namespace warpbrot::explorer {
+namespace {
+
+int frames_of(const Video& video) {
+  if (video.stops.size() == 1) throw InputError("a tour needs at least two bookmarks");
+  const double frames = std::max(1.0, std::round(video.seconds * video.fps));
+  require_frames_within_limit(frames);
+  return static_cast<int>(frames);
+}
+
+FilmPath path_of(const Video& video) {
+  const int frames = frames_of(video);
+  if (video.stops.empty()) {
+    Recipe last = video.view;
+    stop_fitting(last.style);
+    return {ZoomPath{last, zoom_showing_whole_set(last.view), frames}};
+  }
+  std::vector<Recipe> places;
+  for (const Bookmark& stop : video.stops) {
+    Recipe& place = places.emplace_back(stop.recipe);
+    place.view.width = video.view.view.width;
+    place.view.height = video.view.view.height;
+    place.samples = video.view.samples;
+  }
+  make_alike(places);
+  Pace pace{.fps = static_cast<double>(video.fps), .frames = frames};
+  pace.holds.resize(places.size());
+  return {Tour(std::move(places), pace)};
+}
+
+// Ever larger copies, until one takes long enough to time.
+double time_a_trial(const Recipe& recipe, const EngineOptions& engine, Progress& progress) {
+  constexpr double long_enough_ms = 80;
+  constexpr double most_pixels = 4e6;
+  const Stopwatch planning;
+  const Plan plan = make_plan(recipe, engine, progress);
+  const double plan_ms = planning.ms();
+  const double pixels = 1.0 * recipe.view.width * recipe.view.height;
+  for (double wanted = 1024;; wanted *= 4) {
+    const double shrink = std::min(1.0, std::sqrt(wanted / pixels));
+    Recipe small = recipe;
+    small.view.width = std::max(1, static_cast<int>(recipe.view.width * shrink));
+    small.view.height = std::max(1, static_cast<int>(recipe.view.height * shrink));
+    const Stopwatch clock;
+    encode_png(render_image(small, plan.method, *plan.engine, progress, plan.grid_maker));
+    if (clock.ms() > long_enough_ms || wanted >= std::min(pixels, most_pixels))
+      return (plan_ms + clock.ms() * pixels / (1.0 * small.view.width * small.view.height)) / 1000;
+  }
+}
+
+}  // namespace
+
+PixelOffset crop_within(const View& view, Size shape) {
+  const double scale = std::min(1.0 * view.width / shape.width, 1.0 * view.height / shape.height);
+  return {shape.width * scale, shape.height * scale};
+}
+
+Recipe cropped_to(Recipe recipe, Size size) {
+  View& view = recipe.view;
+  const double height = crop_within(view, size).y;
+  // The zoom goes by the height. Within half a pixel of that, its digits stay as they are.
+  if (height < view.height - 0.5)
+    view.zoom = (BigFloat(view.zoom, 128) * (view.height / height)).to_digits(12);
+  view.width = size.width;
+  view.height = size.height;
+  return recipe;
+}
+
+double Video::usual_seconds() const {
+  const auto depth = [](const Recipe& recipe) {
+    return std::max(0.0, BigFloat(recipe.view.zoom, 64).log2());
+  };
+  if (stops.size() < 2) return std::round(std::max(2.0, depth(view) / 2));
+  double total = 1;
+  for (std::size_t stop = 1; stop < stops.size(); ++stop) {
+    const View& from = stops[stop - 1].recipe.view;
+    const View& to = stops[stop].recipe.view;
+    // The camera backs out until it sees both.
+    const BigFloat::Bits bits = std::max(centre_bits(from), centre_bits(to));
+    const BigComplex start = centre_of(from, bits);
+    const BigComplex end = centre_of(to, bits);
+    const double apart = std::max((end.re - start.re).log2(), (end.im - start.im).log2());
+    const std::array depths{depth(stops[stop - 1].recipe), depth(stops[stop].recipe)};
+    const double top = std::clamp(1 - apart, 0.0, std::min(depths[0], depths[1]));
+    total += 1 + std::max(2.0, (depths[0] + depths[1]) / 2 - top);
+  }
+  return std::round(total);
+}
+
+FilmOrder Video::order(const EngineOptions& engine) const {
+  return {.path = path_of(*this),
+          .released_path = {},
+          .output = output,
+          .fps = static_cast<double>(fps),
+          .engine = engine,
+          .work = {.resume = false}};
+}
+
+std::string Video::command() const {
+  const std::string motion =
+      fmt::format(" --frames {} --fps {} -o {}", frames_of(*this), fps, shell_word(output));
+  if (stops.empty()) return "warpbrot animate home" + flags_for(view) + motion;
+  std::string text = fmt::format("warpbrot animate --size {}x{} --samples {}{} --", view.view.width,
+                                 view.view.height, view.samples, motion);
+  for (const Bookmark& stop : stops) text += ' ' + shell_word(stop.name);
+  return text;
+}
+
+std::string rough_duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::optional<double> ExportClock::seconds_for(const Recipe& recipe, const EngineOptions& engine,
+                                               bool at_rest) {
+  if (tried_ != recipe && !trial_ && at_rest) {
+    tried_ = recipe;
+    seconds_.reset();
+    trial_.emplace([recipe, engine](Progress& progress) { return time_a_trial(recipe, engine, progress); });
+  }
+  is_wanted_ = tried_ == recipe;
+  return is_wanted_ ? seconds_ : std::nullopt;
+}
+
+void ExportClock::advance() {
+  if (!std::exchange(is_wanted_, false) && trial_) {
+    trial_->cancel();
+    tried_.reset();
+  }
+  if (!trial_ || !trial_->over()) return;
+  seconds_ = trial_->take();
+  trial_.reset();
+}
+
+}  // namespace warpbrot::explorer

@@ -1,0 +1,44 @@
+// The side panel's exports: a picture of any size, or a video.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "explorer/session.h"
+#include "explorer/ui/commands.h"
+#include "explorer/ui/widgets.h"
+
+namespace warpbrot::explorer {
+
+class ExportTab {
+ public:
+  void build(Desk desk);
+  // Of what would be exported from this view.
+  [[nodiscard]] Size size(const View& view) const;
+
+ private:
+  struct Output {
+    std::size_t preset;  // past the table for a size that was typed
+    Size typed;
+    int samples;
+    Entry file;
+  };
+
+  void size_controls(Output& output, const View& view);
+  void file_controls(Desk desk, Output& output);
+  void picture(Desk desk, const Recipe& recipe);
+  void video(Desk desk, const Recipe& recipe);
+  void tour_stops(const Session& session);
+
+  bool is_video_ = false;
+  Output picture_{1, {}, 4, {"warpbrot.png"}};
+  Output video_{5, {}, 2, {"warpbrot.mp4"}};
+  TextField size_field_;
+  TextField seconds_field_;
+  std::optional<double> seconds_;  // empty to suit the depth
+  int fps_ = 30;
+  bool is_tour_ = false;
+  std::vector<std::string> stops_;  // bookmarks' names, in the order in which they were ticked
+};
+
+}  // namespace warpbrot::explorer
