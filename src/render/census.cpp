@@ -57,7 +57,8 @@ Census census_of(const FieldSpan& field, const View& view, const Shading& shadin
   for (int row = 0; row < census_side; ++row) {
     for (int column = 0; column < census_side; ++column) {
       const Sample sample = field.read(census_row(view, row) * field.pitch + census_column(view, column));
-      if (sample.count < view.iterations) escaped.push_back(sample);
+      // A point of a Julia set that starts beyond the radius says nothing about the set.
+      if (sample.count > 0 && sample.count < view.iterations) escaped.push_back(sample);
     }
   }
   Census census{quantiles_of(escaped, ColouringMethod::smooth, view.height),

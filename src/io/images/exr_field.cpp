@@ -66,7 +66,7 @@ std::uint64_t count_from(const ExrLayout& layout, std::uint32_t low, std::uint32
   const std::uint64_t stored = std::uint64_t{high} << 32 | low;
   if (stored == 0 || (low == not_escaped && (!layout.is_wide || high == not_escaped))) return layout.limit;
   const auto count = static_cast<std::int64_t>(std::min(stored, std::uint64_t{1} << 62)) - layout.bias;
-  return std::min<std::uint64_t>(std::max<std::int64_t>(count, 1), layout.limit - 1);
+  return std::min<std::uint64_t>(std::max(count, layout.least_count), layout.limit - 1);
 }
 
 // Nothing that a kernel computes is changed, and what comes out can be shaded without overflow.

@@ -24,7 +24,8 @@ struct ExrLayout {
   std::uint64_t limit = 0;
   bool is_wide = false;  // counts are in N0 and N1, and not in N
   std::int64_t bias = exr_count_bias;
-  bool y_points_down = true;  // in DEY
+  bool y_points_down = true;     // in DEY
+  std::int64_t least_count = 1;  // 0 for a Julia set
 
   // As Warpbrot writes it: the tracked channels, and whatever else the colours need.
   static ExrLayout of(const Recipe& recipe);

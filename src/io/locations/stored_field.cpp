@@ -93,6 +93,7 @@ void StoredField::read_layout() {
   }
   layout_ = {
       .samples = recipe_.samples, .limit = view.iterations, .is_wide = reader_->has_channel("N0", true)};
+  if (view.formula().is_julia) layout_.least_count = 0;
   if (const auto bias = reader_->attribute(exr_attribute::bias)) layout_.bias = parse_bias(*bias);
   for (int i = 0; i < channel_count; ++i) {
     const auto channel = static_cast<Channel>(i);
