@@ -48,6 +48,31 @@ std::uint64_t round_number(std::uint64_t at_least) {
   }
 }
 
+constexpr std::uint64_t longest_other_reference = 1'024'000;
+
+// For a view in which nothing escapes. At depth, whole lengths of the reference are skipped, and it is those
+// that count.
+std::uint64_t patience_for(const View& view, const GridMaker& grid_maker) {
+  const deep::Reference* const reference = grid_maker.reference().get();
+  const std::uint64_t length = reference != nullptr ? reference->record().findings.end.length : 0;
+  if (view.formula().is_classic()) return std::max<std::uint64_t>(1 << 24, length << 14);
+  // The pixels skip all of a reference that has not ended.
+  if (reference != nullptr && reference->ending() == deep::Ending::limit) return longest_other_reference;
+  return std::clamp<std::uint64_t>(length << 8, 256'000, std::max(longest_other_reference, 4 * length));
+}
+
+// If 0 escapes, a Julia set has no interior, and what looks like it takes about as long. Else this is 0.
+std::uint64_t count_of_critical_point(View view, Engine& engine, Progress& progress) {
+  if (!view.formula().is_julia) return 0;
+  view.re = view.im = Decimal();
+  view.zoom = Decimal("1");
+  view.width = view.height = 1;
+  view.iterations = longest_other_reference;
+  const Method direct{Precision::f64, default_kernel(engine.backend())};
+  const std::vector<std::uint64_t> counts = escape_counts(view, 1, direct, engine, GridMaker(), progress);
+  return counts.empty() ? 0 : counts.front();
+}
+
 }  // namespace
 
 AutomaticLimit automatic_iterations(View view, const Method& method, Engine& engine, GridMaker grid_maker,
@@ -58,25 +83,33 @@ AutomaticLimit automatic_iterations(View view, const Method& method, Engine& eng
   constexpr std::size_t stragglers = 2;  // of those samples: a twentieth of a percent
   constexpr std::uint64_t longest_reference = 65'536'000;
 
-  // Until the reference has ended, no pixel can escape. So it is computed first, and only once.
-  view.iterations = longest_reference;
-  grid_maker = GridMaker(view, method.precision, progress, grid_maker);
-  const std::shared_ptr<const deep::Reference> reference = grid_maker.reference();
-  if (reference && reference->proves_interior(view)) return {least, std::nullopt};
-  if (reference && reference->ending() == deep::Ending::limit) return {least, longest_reference};
-
-  // For a view in which nothing escapes. At depth, whole lengths of the reference are skipped, and it is
-  // those that count.
-  const std::uint64_t patience =
-      std::max<std::uint64_t>(1 << 24, reference ? std::uint64_t{1 << 14} * reference->length() : 0);
-  view.iterations = growth * least;
-  while (escape_counts(view, samples / 16, method, engine, grid_maker, progress).empty() &&
-         view.iterations < patience) {
-    view.iterations *= growth;
+  const bool is_classic = view.formula().is_classic();
+  if (is_classic) {
+    // Until the reference has ended, no pixel can escape. So it is computed first, and only once.
+    view.iterations = longest_reference;
+    grid_maker = GridMaker(view, method.precision, progress, grid_maker);
+    const std::shared_ptr<const deep::Reference> reference = grid_maker.reference();
+    if (reference && reference->proves_interior(view)) return {least, std::nullopt};
+    if (reference && reference->ending() == deep::Ending::limit) return {least, longest_reference};
   }
+  const auto counts_of = [&](double some) {
+    // The other formulas' references are dearer, and that of 0 may never end. They grow with the limit.
+    if (!is_classic) grid_maker = GridMaker(view, method.precision, progress, grid_maker);
+    return escape_counts(view, some, method, engine, grid_maker, progress);
+  };
+
+  view.iterations = growth * std::max(least, count_of_critical_point(view, engine, progress));
+  bool has_none = counts_of(samples / 16).empty();
+  while (has_none && view.iterations < patience_for(view, grid_maker)) {
+    view.iterations *= growth;
+    has_none = counts_of(samples / 16).empty();
+  }
+  const std::uint64_t tried = view.iterations;
+  // With no proof of interior, the larger sample can afford only as many steps in all.
+  if (has_none && !is_classic) view.iterations /= 16;
   for (;; view.iterations *= growth) {
-    const auto counts = escape_counts(view, samples, method, engine, grid_maker, progress);
-    if (counts.empty()) return {least, view.iterations};
+    const auto counts = counts_of(samples);
+    if (counts.empty()) return {least, std::max(tried, view.iterations)};
     const std::uint64_t needed = counts[counts.size() - 1 - std::min(stragglers, counts.size() - 1)];
     if (needed * growth <= view.iterations || view.iterations * growth > limits::iterations) {
       return {std::clamp(round_number(needed + needed / 2), least, limits::iterations), std::nullopt, true};
