@@ -14,6 +14,10 @@ std::string part_name_of(const Shot& shot) {
   return fmt::format("frame-{:06}", shot.first_alike);
 }
 
+bool is_drawn_alone(const Shot& shot, std::span<const Ladder> ladders) {
+  return ladders.empty() || !ladders[shot.place].serves(shot.view);
+}
+
 }  // namespace
 
 bool Camera::is_stored(const Shot& shot, std::span<const Ladder> ladders, const FieldStore& store) {
@@ -21,7 +25,7 @@ bool Camera::is_stored(const Shot& shot, std::span<const Ladder> ladders, const 
   const auto has = [&](const std::string& part) {
     return store.has(store.kind_at(shot.place).file_name(part));
   };
-  if (ladders.empty()) return has(part_name_of(shot));
+  if (is_drawn_alone(shot, ladders)) return has(part_name_of(shot));
   const int level = ladders[shot.place].level_for(shot.view);
   return has(Keyframes::part_name(shot.place, level)) && has(Keyframes::part_name(shot.place, level + 1));
 }
@@ -37,8 +41,8 @@ FieldKind Camera::kind_for(std::size_t place, const Style& style) const {
 
 void Camera::draw(const Shot& shot, const Look& look, Image& image, Progress& progress) {
   const auto draw_in = [&](const Recipe& recipe, Image& target) {
-    ladders_.empty() ? draw_alone(shot, recipe, target, progress)
-                     : draw_from_keyframes(shot, recipe, target, progress);
+    is_drawn_alone(shot, ladders_) ? draw_alone(shot, recipe, target, progress)
+                                   : draw_from_keyframes(shot, recipe, target, progress);
   };
   draw_in(look.recipe, image);
   if (!look.other) {

@@ -18,6 +18,8 @@ class Ladder {
   // A keyframe has the samples from -half to half - 1. Both are even.
   [[nodiscard]] Size half(int level) const { return rungs_[level].half; }
   [[nodiscard]] View view_of(int level) const;
+  // Not while a stretch is still growing.
+  [[nodiscard]] bool serves(const View& frame) const { return frame.stretch == place_.view.stretch; }
   // The keyframe that covers a frame. The next one has its middle.
   [[nodiscard]] int level_for(const View& frame) const;
   // Whether a quarter of its samples are taken from the middle of the one before.

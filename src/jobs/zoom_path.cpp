@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "base/error.h"
@@ -22,6 +23,16 @@ std::vector<Complex<double>> outline_of(const View& view) {
   return {{re - radius, im}, {re + radius, im}, {re, im - radius}, {re, im + radius}};
 }
 
+// A stretch would make a sliver of the whole set. So it grows from zoom 2 on, about as fast as it can without
+// the view getting longer, and sooner if the place is not that deep.
+double stretch_on_the_way(const View& place, const Decimal& zoom) {
+  const auto depth_of = [](const Decimal& of) { return BigFloat(of, 64).log2() - 1; };
+  const double full_at = std::min(log2_skew(place), depth_of(place.zoom));
+  const double depth = depth_of(zoom);
+  return full_at <= 0 || depth >= full_at ? place.stretch
+                                          : std::pow(place.stretch, std::max(depth, 0.0) / full_at);
+}
+
 }  // namespace
 
 void require_frames_within_limit(double frames) {
@@ -38,6 +49,7 @@ Recipe ZoomPath::frame(int index) const {
   const BigFloat first(first_zoom, bits);
   const double doublings = (BigFloat(last.view.zoom, bits) / first).log2();
   recipe.view.zoom = index == 0 ? first_zoom : (first * power_of_two(share * doublings)).to_digits(12);
+  recipe.view.stretch = stretch_on_the_way(last.view, recipe.view.zoom);
   if (turn != 0) recipe.view.rotation = std::remainder(last.view.rotation - (1 - share) * turn, 360.0);
   return recipe;
 }
@@ -45,6 +57,7 @@ Recipe ZoomPath::frame(int index) const {
 Decimal zoom_showing_whole_set(const View& view) {
   View unit = view;
   unit.zoom = Decimal("1");
+  unit.stretch = 1;
   const BigComplex centre = centre_of(view, 64);
   double reach = 0;  // in half views
   for (const Complex<double> corner : outline_of(view)) {
