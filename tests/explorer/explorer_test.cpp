@@ -61,7 +61,7 @@ TEST_P(Canvases, APanComputesOnlyWhatCameIntoView) {
 
 TEST_P(Canvases, RecolouringIteratesNothing) {
   work();
-  recipe.style = {builtin_palettes()[2], 3, 0.5, 0, 0, 10};
+  recipe.style = {builtin_palettes()[2], {3, 0.5, 0, 0, 10}};
   EXPECT_EQ(work(), 0U);
   expect_what_render_draws();
 }
@@ -282,7 +282,7 @@ TEST_F(BookmarkFile, Version1OpensWhole) {
   write_file(path, read_file(source_path("tests/fixtures/bookmarks-v1.json")));
   bookmarks.load();
   Recipe recipe{
-      scene_view("seahorse", 640, 480, 5000), {{"custom", {0x102030, 0xffeedd}}, 2, 0.25}, 4, std::nullopt};
+      scene_view("seahorse", 640, 480, 5000), {{"custom", {0x102030, 0xffeedd}}, {2, 0.25}}, 4, std::nullopt};
   recipe.view.rotation = 30;
   recipe.view.flip = true;
   EXPECT_THAT(bookmarks.all(), ElementsAre(Bookmark{"Tal der Seepferdchen \xe2\x98\xba", recipe}));

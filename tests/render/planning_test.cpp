@@ -10,7 +10,7 @@
 namespace warpbrot::test {
 namespace {
 
-Progress progress;
+Progress unwatched;
 
 Recipe recipe_of(const View& view) {
   return {view, {}, 1, std::nullopt};
@@ -52,7 +52,7 @@ std::uint64_t automatic_limit(const View& view, int threads) {
   Recipe recipe = recipe_of(view);
   EngineOptions options;
   options.threads = threads;
-  choose_iterations(recipe, options, progress);
+  choose_iterations(recipe, options, unwatched);
   return recipe.view.iterations;
 }
 
@@ -84,7 +84,7 @@ TEST(Planning, KeepsASmallPictureOnTheCpuAndSaysWhy) {
   // A busy machine can stall the trial and so inflate one estimate.
   Plan plan;
   for (int attempt = 0; attempt < 5 && (!plan.engine || plan.startup_ms > 0); ++attempt)
-    plan = make_plan(recipe_of(scene_view("home", 32, 32)), {}, progress);
+    plan = make_plan(recipe_of(scene_view("home", 32, 32)), {}, unwatched);
   EXPECT_EQ(plan.engine->backend(), Backend::cpu);
   EXPECT_EQ(plan.method.kernel, Kernel::simd);
   EXPECT_THAT(plan.reason, HasSubstr("less than a GPU takes to start"));
@@ -97,7 +97,7 @@ TEST(SlowGpuPlanning, SendsLongWorkToTheDevice) {
   EngineOptions options;
   options.shortcuts = false;
   options.threads = 1;
-  const Plan plan = make_plan(recipe, options, progress);
+  const Plan plan = make_plan(recipe, options, unwatched);
   EXPECT_EQ(plan.engine->backend(), Backend::cuda) << plan.reason;
   EXPECT_EQ(plan.method.kernel, Kernel::fast);
 }

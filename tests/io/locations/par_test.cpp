@@ -85,7 +85,7 @@ TEST(Par, RefusesWhatItCannotDrawByNameAndLine) {
            {"colors=000zz", "'zz'"},
            {"colors=000<255>zzz", "more than 256"},
            {"colors=<5>000", "no colour"}})
-    EXPECT_THAT(message_from([&] { par_with(keys); }),
+    EXPECT_THAT(message_from([&given = keys] { par_with(given); }),
                 AllOf(testing::StartsWith("line 2:"), HasSubstr(cause)))
         << keys;
   EXPECT_THAT(message_from([] { read_par("Cut { type=mandel maxiter=10"); }), HasSubstr("no closing brace"));

@@ -230,12 +230,12 @@ Subject profile_mandelbrot(Lab& lab, const Recipe& recipe, const MandelbrotSweep
   const auto brief = [](const Decimal& number) {
     return number.text().size() > 24 ? BigFloat(number, 64).to_digits(15).text() + "..." : number.text();
   };
-  std::string name = view.formula().is_classic() ? "Mandelbrot" : set_name(view.formula());
+  std::string set = view.formula().is_classic() ? "Mandelbrot" : set_name(view.formula());
   if (view.julia_re && view.julia_im)
-    name += fmt::format(" for c = ({}, {})", brief(*view.julia_re), brief(*view.julia_im));
-  name.front() = static_cast<char>(std::toupper(name.front()));
+    set += fmt::format(" for c = ({}, {})", brief(*view.julia_re), brief(*view.julia_im));
+  set.front() = static_cast<char>(std::toupper(set.front()));
   report.title =
-      fmt::format("{} at ({}, {}), zoom {}: {}x{}, limit {}, {}", name, brief(view.re), brief(view.im),
+      fmt::format("{} at ({}, {}), zoom {}: {}x{}, limit {}, {}", set, brief(view.re), brief(view.im),
                   brief(view.zoom), view.width, view.height, view.iterations, info(subject.precision).name);
   report.settings.merge(view_facts(view));
   report.settings.merge(
