@@ -93,6 +93,12 @@ FilmPath MotionFlags::path(std::vector<Recipe> places) const {
   const double cycles = cycle_ ? parse_real(*cycle_, "--cycle", -1e6, 1e6) : 0;
   FilmPath path = places.size() == 1 ? FilmPath{zoom_into(places.front(), true), cycles}
                                      : FilmPath{tour_of(std::move(places)), cycles};
+  const auto* zoom = std::get_if<ZoomPath>(&path.motion);
+  if (zoom != nullptr && !from_zoom_ && !turn_ && !cycle_ && zoom->frames > 1 &&
+      std::abs(BigFloat(zoom->last.view.zoom, 64).log2() - BigFloat(zoom->first_zoom, 64).log2()) < 0.25)
+    note(
+        "the place is the whole set, so the camera hardly moves: give a deeper one, or --re, --im and "
+        "--zoom");
   constexpr double fastest_smooth = 0.25;  // cycles in a frame
   if (std::abs(cycles) > fastest_smooth * path.frames())
     warn(fmt::format("{} cycles in {} frames will flash rather than flow", cycles, path.frames()));

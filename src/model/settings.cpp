@@ -38,6 +38,19 @@ SettingType iterations_type() {
 constexpr std::array<Choice<Backend>, 2> backends{
     {{name_of(Backend::cuda), Backend::cuda}, {name_of(Backend::cpu), Backend::cpu}}};
 
+SettingType family_type() {
+  SettingType type = one_of(&View::family, "formula",
+                            std::vector<Choice<Family>>{{"mandelbrot", Family::mandelbrot},
+                                                        {"burning-ship", Family::burning_ship},
+                                                        {"tricorn", Family::tricorn}});
+  type.parse = [parse = type.parse](Settings& to, const SettingInput& in) {
+    if (lower_case(in.text) == "julia")
+      throw InputError("every formula has Julia sets: choose one with julia-re and julia-im");
+    parse(to, in);
+  };
+  return type;
+}
+
 constexpr std::string_view no_julia = "none";
 
 SettingType julia_type(std::optional<Decimal> View::*part) {
@@ -135,10 +148,7 @@ SettingTable make_table() {
 
       {.name = "formula",
        .group = formula,
-       .type = one_of(&View::family, "formula",
-                      std::vector<Choice<Family>>{{"mandelbrot", Family::mandelbrot},
-                                                  {"burning-ship", Family::burning_ship},
-                                                  {"tricorn", Family::tricorn}}),
+       .type = family_type(),
        .help = "mandelbrot, burning-ship or tricorn",
        .control = Control()},
       {.name = "power",

@@ -34,8 +34,10 @@ Range escape_radii_for(const View& view) {
 
 void require_consistent(const View& view) {
   if (view.julia_re.has_value() != view.julia_im.has_value()) {
-    throw InputError(fmt::format("a Julia set needs both parts of its parameter: julia-{} is missing",
-                                 view.julia_re ? "im" : "re"));
+    throw InputError(
+        fmt::format("a Julia set needs both parts of its parameter: julia-{} is missing ('none' for both "
+                    "draws no Julia set)",
+                    view.julia_re ? "im" : "re"));
   }
   const Range radii = escape_radii_for(view);
   if (radii.low > radii.high) {
@@ -49,8 +51,9 @@ void require_consistent(const View& view) {
                     view.escape_radius, radii.low));
   }
   if (view.escape_radius > radii.high) {
-    throw InputError(fmt::format("the escape radius {} is too large for power {}, whose limit is {}",
-                                 view.escape_radius, view.power, radii.high));
+    throw InputError(fmt::format(
+        "the escape radius {} is too large for power {}, whose limit is {}: set escape-radius lower",
+        view.escape_radius, view.power, radii.high));
   }
   const int deepest = limits::julia_zoom_to_the_power_of_ten / view.power;
   if (view.julia_re && view.zoom.above_power_of_ten(deepest))

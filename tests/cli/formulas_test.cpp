@@ -26,6 +26,7 @@ TEST_F(FormulaCommands, RefuseWhatCannotBeDrawn) {
            {"--power 2.5", "--power"},
            {"--power 17", "--power"},
            {"--formula celtic", "burning-ship"},
+           {"--formula julia", "julia-re"},
            {"--julia-re 0.3", "julia-im is missing"},
            {"julia --julia-re none", "julia-re is missing"},
            {"--julia-re 3 --julia-im 4 --escape-radius 4.9",
@@ -86,6 +87,45 @@ TEST_F(FormulaCommands, AreVerifiedAndGetALimit) {
       json_of("render tricorn --re=-1.9 --zoom 1e320 --size 8x8 --iterations auto -o a.png")["view"]
                                                                                             ["iterations"],
       5000);
+}
+
+TEST_F(FormulaCommands, GetALimitThatLeavesNoFalseInteriorOrSaySoonThatTheyGaveUp) {
+  const auto limit_of = [&](const std::string& flags) {
+    return json_of("render --size 16x12 --iterations auto -o a.png " + flags)["view"]["iterations"]
+        .get<int>();
+  };
+  // The orbit of 0 takes 6300 steps through the neck.
+  EXPECT_GT(limit_of("--julia-re=-0.75 --julia-im 0.0005"), 6300);
+  // Here it never ends, and the view's own orbits are short.
+  EXPECT_EQ(limit_of("--julia-re=-0.75 --julia-im 0 --re 1.5 --zoom 1e20"), 1000);
+  EXPECT_THAT(run_ok("render --formula burning-ship --re=-0.4 --im=-0.8 --zoom 1e5 --size 8x8 --iterations "
+                     "auto -o a.png")
+                  .err,
+              HasSubstr("within 256000 iterations"));
+}
+
+TEST_F(FormulaCommands, KeepThePointsOfAJuliaSetThatStartBeyondTheRadius) {
+  const std::string place = "render julia --escape-radius 2 --zoom 0.5 --size 60x40 ";
+  run_ok(place + "--palette ember -o direct.png");
+  run_ok("render direct.png -o again.png");
+  expect_same_picture("direct.png", "again.png");
+  run_ok(place + "-o field.exr");
+  run_ok("render field.exr --palette ember -o recoloured.png");
+  expect_same_picture("direct.png", "recoloured.png");
+}
+
+TEST_F(FormulaCommands, AnimateLetsAStretchGrowFromTheWholeSet) {
+  EXPECT_EQ(
+      json_of("animate ship --stretch 8 --zoom 1e4 --size 16x12 --iterations 50 --frames 300 -o frames/")
+          ["exact"],
+      false);
+  const auto stretch_in = [&](int index) {
+    return load_place(folder / fmt::format("frames/frame-{:06}.png", index)).recipe.view.stretch;
+  };
+  EXPECT_EQ(stretch_in(0), 1);
+  EXPECT_THAT(stretch_in(90), AllOf(testing::Gt(2), testing::Lt(4)));
+  EXPECT_EQ(stretch_in(200), 8);
+  EXPECT_THAT(run_ok("animate --power 5 --size 8x8 --frames 2 -o still/").err, HasSubstr("hardly moves"));
 }
 
 TEST_F(FormulaCommands, AreRecolouredFromAnExrAndDrawnInShards) {

@@ -149,7 +149,9 @@ void note_colours(const KfSettings& settings, std::vector<std::string>& notes) {
   }
   if (found.empty()) return;
   notes.push_back(fmt::format("the file's colour settings ({}) are ignored{}", found,
-                              settings.has("Colors") ? "; --own-colours follows them" : ""));
+                              !settings.has("Colors") ? ""
+                              : settings.has("GLSL")  ? "; --own-colours follows all but GLSL"
+                                                      : "; --own-colours follows them"));
 }
 
 }  // namespace

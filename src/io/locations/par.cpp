@@ -171,7 +171,9 @@ void frame(const Screen& screen, View& view) {
 void note_the_unread(const ParEntry& entry, std::vector<std::string>& notes) {
   std::string ignored;
   for (const auto& [key, value] : entry) {
-    if (!is_among(
+    const bool draws_orbits = key == "passes" && lower_case(value.text) == "o";
+    if (draws_orbits ||
+        !is_among(
             key,
             " reset type params center-mag corners maxiter colors inside logmap bailout initorbit invert "
             "float passes fillcolor periodicity symmetry video savename sound cyclerange "))
