@@ -48,7 +48,7 @@ std::uint64_t round_number(std::uint64_t at_least) {
   }
 }
 
-constexpr std::uint64_t longest_other_reference = 1'024'000;
+constexpr std::uint64_t longest_other_reference = 4'096'000;
 
 // For a view in which nothing escapes. At depth, whole lengths of the reference are skipped, and it is those
 // that count.
@@ -58,7 +58,8 @@ std::uint64_t patience_for(const View& view, const GridMaker& grid_maker) {
   if (view.formula().is_classic()) return std::max<std::uint64_t>(1 << 24, length << 14);
   // The pixels skip all of a reference that has not ended.
   if (reference != nullptr && reference->ending() == deep::Ending::limit) return longest_other_reference;
-  return std::clamp<std::uint64_t>(length << 8, 256'000, std::max(longest_other_reference, 4 * length));
+  const std::uint64_t patience = std::max<std::uint64_t>(1'024'000, length << 8);
+  return view.formula().is_julia ? std::min(patience, longest_other_reference) : patience;
 }
 
 // If 0 escapes, a Julia set has no interior, and what looks like it takes about as long. Else this is 0.

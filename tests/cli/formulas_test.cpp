@@ -101,7 +101,7 @@ TEST_F(FormulaCommands, GetALimitThatLeavesNoFalseInteriorOrSaySoonThatTheyGaveU
   EXPECT_THAT(run_ok("render --formula burning-ship --re=-0.4 --im=-0.8 --zoom 1e5 --size 8x8 --iterations "
                      "auto -o a.png")
                   .err,
-              HasSubstr("within 256000 iterations"));
+              HasSubstr("within 1024000 iterations"));
 }
 
 TEST_F(FormulaCommands, KeepThePointsOfAJuliaSetThatStartBeyondTheRadius) {
