@@ -151,7 +151,7 @@ TEST_F(Explore, AnEndlessRenderBlocksNeitherInputNorQuitting) {
 }
 
 TEST_F(Explore, ThePanelsLieBesideThePicture) {
-  const Json report = replay("move 50 60\nwheel 3\nkey r\nkey escape\nsettle\nscreenshot window.png\n");
+  const Json report = replay("key escape\nmove 50 60\nwheel 3\nkey r\nsettle\nscreenshot window.png\n");
   EXPECT_EQ(report["view"], replay("key p\nmove 50 60\nwheel 3\nkey r\nsettle\n")["view"]);
   const Image window = read_png(folder / "window.png");
   ASSERT_EQ(window.width, 200 + 352);

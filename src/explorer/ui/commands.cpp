@@ -249,7 +249,10 @@ std::vector<Command> look_commands() {
            "Panels",
            {{SDLK_p}},
            "Hides all but the picture. The key brings them back",
-           [](Desk desk) { desk.window.toggle_panels(); },
+           [](Desk desk) {
+             desk.window.toggle_panels();
+             if (!desk.by_key) desk.session.say("The key P brings the panels back.");
+           },
            [](Desk desk) { return desk.window.shows_panels(); }},
           {"View",
            "Full screen",

@@ -91,8 +91,8 @@ void Overlays::orbit(PixelOffset pointer) const {
   View map = view;
   PixelOffset corner{0, 0};
   if (BigFloat(view.zoom, 64).log2() > 3) {
-    const int side = std::max(1, std::min({area_.w, area_.h, static_cast<int>(dp(520))}) / 2);
-    map = {.re = Decimal("0"), .zoom = Decimal("0.9"), .width = side, .height = side, .flip = view.flip};
+    const int side = std::max(1, std::min({area_.w, area_.h, static_cast<int>(dp(720))}) / 2);
+    map = {.re = Decimal("0"), .zoom = Decimal("1"), .width = side, .height = side, .flip = view.flip};
     const bool is_under_pointer = pointer.x < side + dp(24) && pointer.y < side + dp(24);
     corner = {is_under_pointer ? area_.w - side - dp(12) : dp(12), dp(12)};
     fill(corner, {corner.x + side, corner.y + side}, ink::bar);
@@ -121,7 +121,7 @@ void Overlays::orbit(PixelOffset pointer) const {
     affordable_pixels -=
         4.0 * std::abs((path[step].x - path[step - 1].x) * (path[step].y - path[step - 1].y));
   }
-  for (const auto& [reach, colour] : {std::pair{dp(3), IM_COL32_BLACK}, {dp(2), ink::accent}}) {
+  for (const auto& [reach, colour] : {std::pair{dp(2), IM_COL32_BLACK}, {dp(1), ink::accent}}) {
     for (const ImVec2 at : path)
       draw.AddRectFilled({at.x - reach, at.y - reach}, {at.x + reach, at.y + reach}, colour);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <utility>
 
 #include "explorer/ui/overlays.h"
 #include "explorer/window.h"
@@ -186,10 +187,12 @@ void Panels::side_panel(Desk desk, double frame_ms) {
   const Tab tab = desk.session.lens_on ? Tab::lens : tab_;
   ImGui::SetCursorPos({0, tabs_height});
   ImGui::PushStyleColor(ImGuiCol_ChildBg, ImGui::GetColorU32(ImGuiCol_WindowBg));
+  ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? ImGui::GetColorU32(ImGuiCol_ScrollbarGrab) : 0);
   // The scroll bar's room is always kept, or the controls would jump when it comes.
   const bool is_seen = begin_padded_child(tab_table[static_cast<std::size_t>(tab)].name,
                                           ImGuiWindowFlags_AlwaysVerticalScrollbar);
-  ImGui::PopStyleColor();
+  ImGui::PopStyleColor(2);
+  scrolls_ = ImGui::GetScrollMaxY() > 0;
   if (is_seen && tab == Tab::place) place_.build(desk, controls_);
   if (is_seen && tab == Tab::colour) colour_.build(desk, controls_);
   if (is_seen && tab == Tab::exports) export_.build(desk);
@@ -221,7 +224,8 @@ void Panels::build(Desk desk, double frame_ms) {
   if (session.aiming() && on_picture) overlays.sight(*on_picture);
   overlays.zoom_box();
   is_welcomed_ = is_welcomed_ || session.history().can_undo() || session.keeper.earlier_view() ||
-                 session.lens_on || tab_ != Tab::place || keys_shown || dialogs.is_open(session);
+                 session.lens_on || session.shows_orbit || tab_ != Tab::place || keys_shown ||
+                 dialogs.is_open(session);
   if (is_framed && !is_welcomed_) overlays.welcome();
   overlays.errands_and_messages();
   if (keys_shown) overlays.keys(keys_shown);

@@ -36,6 +36,7 @@ class Panels {
 
   Tab tab_ = Tab::place;  // the lens's covers it while the lens is on
   bool is_welcomed_ = false;
+  bool scrolls_ = false;
   Controls controls_;
   PlaceTab place_;
   ColourTab colour_;

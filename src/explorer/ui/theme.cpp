@@ -10,7 +10,12 @@
 namespace warpbrot::explorer {
 namespace {
 
-ImFont* add_font(const std::string& family, float size) {
+struct AddedFont {
+  ImFont* font;
+  float size;
+};
+
+AddedFont add_font(const std::string& family) {
   // Latin, Greek, Cyrillic, Vietnamese, punctuation, and the commonest symbols.
   static constexpr std::array<ImWchar, 15> glyphs{0x20,   0x24f,  0x370,  0x52f,  0x1e00,
                                                   0x1eff, 0x2010, 0x203a, 0x2190, 0x2193,
@@ -22,18 +27,18 @@ ImFont* add_font(const std::string& family, float size) {
   const std::optional<FontFile> file = system_font(family);
   if (!file || access(file->path.c_str(), R_OK) != 0) {
     config.SizePixels = 13 * std::max(1.0F, std::floor(theme().scale));
-    return atlas.AddFontDefault(&config);
+    return {atlas.AddFontDefault(&config), config.SizePixels};
   }
   config.FontNo = file->face;
   config.RasterizerMultiply = 1.15F;
-  return atlas.AddFontFromFileTTF(file->path.c_str(), dp(size), &config, glyphs.data());
+  return {atlas.AddFontFromFileTTF(file->path.c_str(), dp(16), &config, glyphs.data()), dp(16)};
 }
 
 void choose_colours(ImGuiStyle& style) {
   const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };
-  // All are opaque, which a software renderer draws fastest.
+  // Surfaces are opaque, which a software renderer draws fastest.
   paint(IM_COL32(232, 234, 240, 255), {ImGuiCol_Text});
   paint(ink::faint, {ImGuiCol_TextDisabled});
   paint(IM_COL32(29, 32, 39, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
@@ -46,8 +51,8 @@ void choose_colours(ImGuiStyle& style) {
         {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
   paint(IM_COL32(92, 102, 127, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
                                       ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-  paint(IM_COL32(150, 108, 46, 255),
-        {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+  paint(IM_COL32(150, 108, 46, 255), {ImGuiCol_PlotHistogram});
+  paint(IM_COL32_BLACK_TRANS, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   paint(ink::accent, {ImGuiCol_CheckMark});
   paint(IM_COL32(255, 184, 77, 90), {ImGuiCol_TextSelectedBg});
   paint(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
@@ -60,9 +65,8 @@ void apply_theme(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   style = ImGuiStyle();
   ImGui::GetIO().Fonts->Clear();
-  add_font("sans-serif", 16);
-  const float font_size = system_font("sans-serif") ? dp(16) : 13 * std::max(1.0F, std::floor(scale));
-  theme().code_font = add_font("monospace", 16);
+  const float font_size = add_font("sans-serif").size;
+  theme().code_font = add_font("monospace").font;
 
   choose_colours(style);
   style.WindowPadding = {dp(12), dp(10)};
@@ -72,7 +76,7 @@ void apply_theme(float scale) {
   style.ItemInnerSpacing = {dp(6), dp(4)};
   style.CellPadding = {dp(6), dp(2)};
   style.ScrollbarSize = dp(10);
-  style.GrabMinSize = dp(8);
+  style.GrabMinSize = dp(4);
   style.WindowMinSize = {1, 1};
   style.WindowBorderSize = style.ScrollbarRounding = 0;
   style.AntiAliasedLinesUseTex = false;

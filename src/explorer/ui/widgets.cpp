@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <cmath>
 
 #include "base/error.h"
 
@@ -158,6 +159,15 @@ bool slider(const char* name, std::string_view tip, double& value, double low, d
   row_label(name);
   const bool changed = ImGui::SliderScalar(hidden_label(name).c_str(), ImGuiDataType_Double, &value, &low,
                                            &high, format, logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  // A grab would cover the number, so a bar under it shows the value.
+  const double share =
+      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  const ImVec2 start = ImGui::GetItemRectMin();
+  const ImVec2 end = ImGui::GetItemRectMax();
+  const float x =
+      start.x + std::round((end.x - start.x - dp(4)) * static_cast<float>(std::clamp(share, 0.0, 1.0)));
+  ImGui::GetWindowDrawList()->AddRectFilled({start.x, end.y - dp(2)}, {x + dp(4), end.y}, ink::accent);
+  ImGui::GetWindowDrawList()->AddRectFilled({x, end.y - dp(6)}, {x + dp(4), end.y}, ink::accent);
   explain(name, std::string(tip) + "\nCtrl+click to type a number.");
   return changed;
 }
