@@ -12,10 +12,16 @@
 #include "io/locations/command_text.h"
 #include "model/fit.h"
 #include "model/geometry.h"
+#include "model/settings.h"
 #include "render/pipeline.h"
 
 namespace warpbrot::explorer {
 namespace {
+
+std::vector<std::string_view> left_to_fit(const Video& video) {
+  if (!video.fits_colours) return {};
+  return {"transfer", "curve", "density", "offset"};
+}
 
 int frames_of(const Video& video) {
   if (video.stops.size() == 1) throw InputError("a tour needs at least two bookmarks");
@@ -27,8 +33,15 @@ int frames_of(const Video& video) {
 FilmPath path_of(const Video& video) {
   const int frames = frames_of(video);
   if (video.stops.empty()) {
-    Recipe last = video.view;
+    Settings settings{video.view};
+    Recipe& last = settings.recipe;
     stop_fitting(last.style);
+    // As the command's flags leave them.
+    for (const std::string_view name : left_to_fit(video)) {
+      const Setting& setting = setting_named(name);
+      for (const std::string& text : {text_of(setting.default_value()), std::string("auto")})
+        setting.type.parse(settings, {text, name});
+    }
     return {ZoomPath{last, zoom_showing_whole_set(last.view), frames}};
   }
   std::vector<Recipe> places;
@@ -115,7 +128,7 @@ FilmOrder Video::order(const EngineOptions& engine) const {
 std::string Video::command() const {
   const std::string motion =
       fmt::format(" --frames {} --fps {} -o {}", frames_of(*this), fps, shell_word(output));
-  if (stops.empty()) return "warpbrot animate home" + flags_for(view) + motion;
+  if (stops.empty()) return "warpbrot animate home" + flags_for(view, left_to_fit(*this)) + motion;
   std::string text = fmt::format("warpbrot animate --size {}x{} --samples {}{} --", view.view.width,
                                  view.view.height, view.samples, motion);
   for (const Bookmark& stop : stops) text += ' ' + shell_word(stop.name);

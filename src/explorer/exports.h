@@ -22,6 +22,8 @@ struct Video {
   double seconds = 10;
   int fps = 30;
   std::string output;
+  // Whether a zoom's mapping is fitted to all of its frames. A deep view's own leaves the first ones flat.
+  bool fits_colours = false;
 
   // At two doublings a second, with a rest at each stop.
   [[nodiscard]] double usual_seconds() const;

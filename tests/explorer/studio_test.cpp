@@ -1,4 +1,5 @@
 // What an artist does in a session: undo, colours, files and exports.
+#include "base/text.h"
 #include "explorer/file_kinds.h"
 #include "explorer/picture_layer.h"
 #include "explorer/resample.h"
@@ -160,8 +161,9 @@ TEST_F(Studio, AVideoEqualsItsCopiedCommand) {
   session.type_place("Re: -0.75 Im: 0.1 Zoom: 12");
   settle(session);
   session.add_bookmark("b");
-  for (const std::vector<Bookmark>& stops : {std::vector<Bookmark>(), session.bookmarks.all()}) {
-    const Video video{cropped_to(session.recipe(), {48, 24}), stops, 1, 8, folder / "my film.mp4"};
+  const std::vector<Bookmark> none;
+  for (const auto& [stops, fits] : {std::pair{none, false}, {none, true}, {session.bookmarks.all(), false}}) {
+    const Video video{cropped_to(session.recipe(), {48, 24}), stops, 1, 8, folder / "my film.mp4", fits};
     session.make_video(video);
     session.answer_overwrite(true);
     settle(session);

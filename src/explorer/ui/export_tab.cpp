@@ -43,6 +43,17 @@ void choose_number(const char* name, std::string_view tip, int& value, std::init
   });
 }
 
+// Empty unless one was picked.
+std::optional<bool> choose_between(const char* name, std::string_view tip, bool now, std::string_view no,
+                                   std::string_view yes) {
+  std::optional<bool> answer;
+  choose(name, tip, now ? yes : no, [&](const Offer& picked) {
+    if (picked(no)) answer = false;
+    if (picked(yes)) answer = true;
+  });
+  return answer;
+}
+
 // The button that makes it, and beside it the one that copies its command.
 void make_or_copy(Session& session, Entry& file, const char* name, const std::function<void()>& make,
                   const std::function<std::string()>& command) {
@@ -161,14 +172,20 @@ void ExportTab::tour_stops(const Session& session) {
 
 void ExportTab::video(Desk desk, const Recipe& recipe) {
   Session& session = desk.session;
-  constexpr std::array routes{"Zoom in to this view", "Through bookmarks"};
-  choose("Route", "From the whole set to this view, or from bookmark to bookmark, each in its own colours.",
-         routes[is_tour_ ? 1 : 0], [&](const Offer& picked) {
-           for (const char* route : routes) {
-             if (picked(route)) is_tour_ = route == routes[1];
-           }
-         });
+  is_tour_ =
+      choose_between(
+          "Route", "From the whole set to this view, or from bookmark to bookmark, each in its own colours.",
+          is_tour_, "Zoom in to this view", "Through bookmarks")
+          .value_or(is_tour_);
   Video wanted{.view = recipe, .stops = {}, .fps = fps_, .output = {}};
+  if (!is_tour_) {
+    wanted.fits_colours = fits_colours_.value_or(session.style.fitted.contains("density"));
+    if (const auto fits = choose_between("Colours",
+                                         "A deep view's own density leaves the first frames flat. Fitting "
+                                         "shows them all well, but may change the last.",
+                                         wanted.fits_colours, "As they are now", "Fitted to the zoom"))
+      fits_colours_ = fits;
+  }
   const std::vector<Bookmark>& all = session.bookmarks.all();
   std::erase_if(stops_,
                 [&](const std::string& name) { return std::ranges::count(all, name, &Bookmark::name) == 0; });

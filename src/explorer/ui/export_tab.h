@@ -38,7 +38,8 @@ class ExportTab {
   std::optional<double> seconds_;  // empty to suit the depth
   int fps_ = 30;
   bool is_tour_ = false;
-  std::vector<std::string> stops_;  // bookmarks' names, in the order in which they were ticked
+  std::optional<bool> fits_colours_;  // empty to fit them unless the density was set by hand
+  std::vector<std::string> stops_;    // bookmarks' names, in the order in which they were ticked
 };
 
 }  // namespace warpbrot::explorer

@@ -30,7 +30,7 @@ std::string flag_for(const Setting& setting, const SettingValue& value) {
 
 }  // namespace
 
-std::string flags_for(const Recipe& recipe) {
+std::string flags_for(const Recipe& recipe, std::span<const std::string_view> left_to_fit) {
   Settings settings{recipe};
   std::string extras = " --no-fit";  // the fitted numbers follow
   stop_fitting(settings.recipe.style);
@@ -38,6 +38,8 @@ std::string flags_for(const Recipe& recipe) {
   for (const Setting& setting : settings_table()) {
     if (setting.written == Written::always_stored_and_copied)
       essentials += flag_for(setting, setting.type.value(settings));
+    else if (std::ranges::count(left_to_fit, setting.name) > 0)
+      extras += flag_for(setting, std::string("auto"));
     else if (!setting.is_at_default(settings))
       extras += flag_for(setting, setting.type.value(settings));
   }

@@ -1,6 +1,7 @@
 // A recipe as a command line, and command lines as words.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,8 @@ namespace warpbrot {
 
 // A `warpbrot render` command that draws the recipe, safe to paste into a POSIX shell.
 std::string render_command_for(const Recipe& recipe, std::string_view output = "view.png");
-// Its flags but for the output, each after a space.
-std::string flags_for(const Recipe& recipe);
+// Its flags but for the output, each after a space. Those that are `left_to_fit` are "auto".
+std::string flags_for(const Recipe& recipe, std::span<const std::string_view> left_to_fit = {});
 
 // In quotes, if a shell would read it as anything else.
 std::string shell_word(std::string_view text);
