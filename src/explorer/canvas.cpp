@@ -48,10 +48,8 @@ void make_room(Field& field, const View& view, Channels channels) {
 void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
   const Shading& shading = recipe.style.shading;
-  const bool has_channels =
-      channels_.has(shading.channels()) && (!shading.has_texture() || shading.texture() == texture_);
   if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
-      has_channels)
+      kind_.serves(shading))
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
@@ -83,8 +81,9 @@ void Canvas::restart(const Recipe& recipe) {
   const double pixels = static_cast<double>(view.width) * view.height;
   const std::size_t layers = recipe.samples > 1 ? recipe.samples : 0;
   const bool resized = view.width != picture_.width || view.height != picture_.height;
-  const Channels channels = Channels::tracked() | recipe.style.shading.channels();
-  if (resized || layers > layers_.size() || channels != channels_)
+  const FieldKind kind = FieldKind::kept_for(recipe.style.shading);
+  const Channels channels = kind.channels;
+  if (resized || layers > layers_.size() || channels != kind_.channels)
     require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
                    "a window of this size and so many samples");
   // A picture that will be whole within a frame needs no stand-in.
@@ -93,9 +92,8 @@ void Canvas::restart(const Recipe& recipe) {
   else
     std::fill(blur_.begin(), blur_.end(), unknown);
   make_room(centres_, view, channels);
-  if (resized || channels != channels_) layers_.clear();
-  channels_ = channels;
-  texture_ = recipe.style.shading.texture();
+  if (resized || channels != kind_.channels) layers_.clear();
+  kind_ = kind;
   layers_.resize(layers);
   worklist_ = {};
   schedule({0, 0, view.width, view.height});
@@ -215,12 +213,13 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
   const std::size_t stride = patch.stride;
   StageTimes times;
   if (stride == 1) {
-    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}, texture_}, progress);
+    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}, kind_.texture}, progress);
   } else {
-    Field packed(patch.width, patch.height, channels_);
+    Field packed(patch.width, patch.height, kind_.channels);
     Image colours(patch.width, patch.height);
     times = engine.run(
-        {method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}, texture_}, progress);
+        {method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}, kind_.texture},
+        progress);
     for (int row = 0; row < patch.height; ++row) {
       for_each_array(packed.span().from(0, row), field.from(0, row * patch.stride),
                      [&](const auto* from, auto* to) {
@@ -244,11 +243,11 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
   if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, GridMaker(scout_.resources));
   borrowed_ = false;
-  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}, texture_};
+  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}, kind_.texture};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
     Field& layer = layers_[job.layers.size()];
-    make_room(layer, recipe_.view, channels_);
+    make_room(layer, recipe_.view, kind_.channels);
     job.layers.push_back({grid_maker_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
   }
   const StageTimes times = engine.run(job, progress);

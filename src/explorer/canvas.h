@@ -7,6 +7,7 @@
 #include "explorer/scan.h"
 #include "explorer/scout.h"
 #include "explorer/worklist.h"
+#include "jobs/field_store.h"
 #include "model/image.h"
 #include "model/recipe.h"
 #include "render/census.h"
@@ -69,8 +70,7 @@ class Canvas {
   bool borrowed_ = false;
   double single_pass_ms_ = 14;
   Colours colours_{Style()};
-  Channels channels_ = Channels::tracked();  // of every field
-  Texture texture_;
+  FieldKind kind_{Channels::tracked(), {}};  // of every field
   Grid grid_{};
   Image picture_;
   std::vector<std::uint8_t> blur_;
