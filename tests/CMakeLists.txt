@@ -29,6 +29,7 @@ add_executable(warpbrot_tests
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
   explorer/orbit_trace_test.cpp
+  explorer/sampled_lens_test.cpp
   fractal/formulas_test.cpp
   fractal/maths_test.cpp
   gpu/gpu_test.cpp

@@ -43,6 +43,10 @@ class Canvas {
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::uint64_t suggested_limit() const { return suggested_limit_; }
   [[nodiscard]] double sharpening_ms() const { return sharpening_ms_; }
+  // An estimate, for one sample in each pixel.
+  [[nodiscard]] double whole_picture_ms() const {
+    return std::max(sharpening_ms_, ms_per_sample_ * static_cast<double>(blur_.size()));
+  }
   [[nodiscard]] std::uint64_t samples_iterated() const { return samples_iterated_; }
 
  private:

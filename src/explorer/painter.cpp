@@ -30,8 +30,7 @@ struct Painter::Studio {
 
   [[nodiscard]] bool lens_is_due() const {
     return request.lens && canvas.stage() != Stage::sharpening &&
-           (!lens || lens->recipe.view != request.recipe.view || lens->settings != *request.lens ||
-            lens->ms.has_value() != gpu.has_value());
+           lens.has_work(request.recipe.view, *request.lens, gpu.has_value());
   }
 
   Engine& engine() { return gpu && request.engine.required_backend() != Backend::cpu ? *gpu->engine : cpu; }
@@ -50,7 +49,7 @@ struct Painter::Studio {
   Canvas canvas;
   Request request;
   PrecisionChoice precision{Precision::f64, std::nullopt};
-  std::shared_ptr<const LensReading> lens;
+  Lens lens;
   std::shared_ptr<const Scan> scan;
   std::uint64_t samples_at_request = 0;
   bool must_aim = false;
@@ -221,13 +220,13 @@ void Painter::paint(Studio& studio, Progress& progress) {
                                         studio.engine().backend() == Backend::cuda && studio.gpu->slow_f64);
     canvas.set_resources(resources_for(request.engine));
     canvas.aim(request.recipe, studio.precision.precision, studio.cpu, progress);
-    if (!request.lens) studio.lens.reset();
+    if (!request.lens) studio.lens = Lens();
   }
   const Stage before = canvas.stage();
   if (studio.lens_is_due()) {
-    studio.lens = std::make_shared<LensReading>(
-        read_lens(canvas, *request.lens, studio.cpu, studio.gpu ? studio.gpu->engine.get() : nullptr,
-                  studio.gpu ? studio.gpu->multiprocessors : lab::multiprocessors_of_h100, progress));
+    const Lens::Engines engines{studio.cpu, studio.gpu ? studio.gpu->engine.get() : nullptr,
+                                studio.gpu ? studio.gpu->multiprocessors : lab::multiprocessors_of_h100};
+    if (!studio.lens.work(canvas, *request.lens, engines, progress) && !aims) return;
   } else if (!aims || before == Stage::sharpening) {
     // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
     canvas.work(studio.engine(), studio.method(),
@@ -247,7 +246,7 @@ void Painter::publish(Studio& studio) {
   std::shared_ptr<const Frame> frame = std::make_shared<Frame>(Frame{
       studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
       fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
-      canvas.suggested_limit(), studio.precision.warning, studio.lens, studio.gpu.has_value(),
+      canvas.suggested_limit(), studio.precision.warning, studio.lens.reading(), studio.gpu.has_value(),
       canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt, studio.scan});
   studio.since_published = {};
   {
