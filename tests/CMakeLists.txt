@@ -26,6 +26,7 @@ add_executable(warpbrot_tests
   deep/reference_test.cpp
   deep/skips_test.cpp
   explorer/autopilot_test.cpp
+  explorer/canvas_reuse_test.cpp
   explorer/explorer_test.cpp
   explorer/navigator_test.cpp
   explorer/orbit_trace_test.cpp

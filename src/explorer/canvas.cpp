@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "base/memory.h"
 #include "base/tiling.h"
@@ -48,7 +49,7 @@ void make_room(Field& field, const View& view, Channels channels) {
 void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
   const Shading& shading = recipe.style.shading;
-  if (picture_.width > 0 && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
+  if (is_drawn_ && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
       kind_.serves(shading))
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
@@ -73,21 +74,22 @@ void Canvas::finish_afresh() {
   layers_.resize(recipe_.samples);
   std::replace(blur_.begin(), blur_.end(), std::uint8_t{finished}, std::uint8_t{exact});
   worklist_.drop_finish();
-  worklist_.add_finish({0, 0, picture_.width, picture_.height});
+  worklist_.add_finish({0, 0, width(), height()});
 }
 
 void Canvas::restart(const Recipe& recipe) {
   const View& view = recipe.view;
   const double pixels = static_cast<double>(view.width) * view.height;
   const std::size_t layers = recipe.samples > 1 ? recipe.samples : 0;
-  const bool resized = view.width != picture_.width || view.height != picture_.height;
+  const bool resized = view.width != picture().width || view.height != picture().height;
   const FieldKind kind = FieldKind::kept_for(recipe.style.shading);
   const Channels channels = kind.channels;
   if (resized || layers > layers_.size() || channels != kind_.channels)
     require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
                    "a window of this size and so many samples");
   // A picture that will be whole within a frame needs no stand-in.
-  if (resized || first_block(pixels) > 1)
+  is_drawn_ = resized || first_block(pixels) > 1;
+  if (is_drawn_)
     carry_over(view);
   else
     std::fill(blur_.begin(), blur_.end(), unknown);
@@ -103,32 +105,34 @@ void Canvas::restart(const Recipe& recipe) {
 }
 
 void Canvas::carry_over(const View& view) {
-  Image picture(view.width, view.height);
-  std::vector<std::uint8_t> blur(picture.rgb.size() / 3, unknown);
-  std::fill(picture.rgb.begin(), picture.rgb.end(), blank_level);
-  if (picture_.width > 0 && show_one_set(recipe_.view, view)) {
+  Image carried(view.width, view.height);
+  std::vector<std::uint8_t> blur(carried.rgb.size() / 3, unknown);
+  std::fill(carried.rgb.begin(), carried.rgb.end(), blank_level);
+  if (picture().width > 0 && show_one_set(pictured_, view)) {
     // Each move adds a little, so that pixels which have been carried for long give way to fresh ones.
-    const double magnified = std::min(100.0, std::exp2(log2_spacing(recipe_.view) - log2_spacing(view)));
+    const double magnified = std::min(100.0, std::exp2(log2_spacing(pictured_) - log2_spacing(view)));
     std::array<std::uint8_t, 256> worse{};
     for (int old = 0; old < 256; ++old)
       worse[old] = old == unknown ? old : blur_of(std::max(1.0, (old - 2) / 4.0) * magnified + 0.25);
     resample(
-        recipe_.view, view,
-        [&, to = picture.rgb.data(), from = picture_.rgb.data(), to_blur = blur.data(),
+        pictured_, view,
+        [&, to = carried.rgb.data(), from = picture().rgb.data(), to_blur = blur.data(),
          from_blur = blur_.data(), width = std::size_t{0} + view.width](int x, int y, std::size_t source) {
           std::memcpy(to + 3 * (y * width + x), from + 3 * source, 3);
           to_blur[y * width + x] = worse[from_blur[source]];
         },
         [](int /*x*/, int /*y*/) {});
   }
-  picture_ = std::move(picture);
+  easel_.replace(std::move(carried));
+  pictured_ = view;
   blur_ = std::move(blur);
 }
 
 void Canvas::pan(int right, int down) {
-  const int width = picture_.width;
-  const int height = picture_.height;
-  shift(picture_.rgb, width, right, down, blank_level, 3);
+  const int width = recipe_.view.width;
+  const int height = recipe_.view.height;
+  pictured_ = recipe_.view;
+  shift(easel_.edit().rgb, width, right, down, blank_level, 3);
   shift(blur_, width, right, down, std::uint8_t{unknown});
   shift(centres_, right, down);
   for (Field& layer : layers_) {
@@ -209,12 +213,18 @@ void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& pro
 StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress) {
   const Patch& patch = piece.patch;
   const FieldSpan field = centres_.span().from(patch.x, patch.y);
-  const RgbSpan rgb = picture_.span().from(patch.x, patch.y);
   const std::size_t stride = patch.stride;
   StageTimes times;
-  if (stride == 1) {
-    times = engine.run({method, patch, {{grid_, field}}, Colouring{shader(), rgb}, kind_.texture}, progress);
+  const auto draw_on = [&](Image& image) {
+    const Colouring colouring{shader(), image.span().from(patch.x, patch.y)};
+    times = engine.run({method, patch, {{grid_, field}}, colouring, kind_.texture}, progress);
+  };
+  if (patch.size() == blur_.size()) {
+    easel_.repaint(width(), height(), draw_on);
+  } else if (stride == 1) {
+    draw_on(easel_.edit());
   } else {
+    const RgbSpan rgb = easel_.edit().span().from(patch.x, patch.y);
     Field packed(patch.width, patch.height, kind_.channels);
     Image colours(patch.width, patch.height);
     times = engine.run(
@@ -230,6 +240,7 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
         std::memcpy(rgb.from(column * patch.stride, row * patch.stride).pixels, colours.at(column, row), 3);
     }
   }
+  note_drawn();
   mark(patch, exact);
   paint_blocks(piece);
   const int sparse = divide_up(8, patch.stride);
@@ -243,7 +254,7 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
   if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, GridMaker(scout_.resources));
   borrowed_ = false;
-  Job job{method, patch, {}, Colouring{shader(), picture_.span().from(patch.x, patch.y)}, kind_.texture};
+  Job job{method, patch, {}, Colouring{shader(), easel_.edit().span().from(patch.x, patch.y)}, kind_.texture};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
     Field& layer = layers_[job.layers.size()];
@@ -255,10 +266,14 @@ StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& meth
   return times;
 }
 
+void Canvas::note_drawn() {
+  if (!std::exchange(is_drawn_, true)) pictured_ = recipe_.view;
+}
+
 void Canvas::mark(const Patch& patch, Blur blur) {
   for (int row = 0; row < patch.height; ++row) {
     std::uint8_t* const line =
-        &blur_[static_cast<std::size_t>(patch.y + row * patch.stride) * picture_.width + patch.x];
+        &blur_[static_cast<std::size_t>(patch.y + row * patch.stride) * width() + patch.x];
     if (patch.stride == 1)
       std::fill_n(line, patch.width, blur);
     else
@@ -270,12 +285,13 @@ void Canvas::paint_blocks(const Task& task) {
   if (task.block == 1) return;
   const auto& [patch, block, bounds] = task;
   const std::uint8_t blur = blur_of(block);
+  Image& image = easel_.edit();
   for (int row = 0; row < patch.height; ++row) {
     const int top = patch.y + row * patch.stride;
-    const std::uint8_t* const samples = picture_.at(0, top);
+    const std::uint8_t* const samples = image.at(0, top);
     for (int y = top; y < std::min(top + block, bounds.bottom); ++y) {
-      std::uint8_t* const line = picture_.span().from(0, y).pixels;
-      std::uint8_t* const blurs = &blur_[static_cast<std::size_t>(y) * picture_.width];
+      std::uint8_t* const line = image.span().from(0, y).pixels;
+      std::uint8_t* const blurs = &blur_[static_cast<std::size_t>(y) * width()];
       for (std::ptrdiff_t left = patch.x; left < patch.x + patch.width * patch.stride; left += patch.stride) {
         for (std::ptrdiff_t x = left, end = std::min<std::ptrdiff_t>(left + block, bounds.right); x < end;
              ++x) {
@@ -289,23 +305,31 @@ void Canvas::paint_blocks(const Task& task) {
 }
 
 void Canvas::recolour(Engine& cpu) {
-  const std::size_t width = picture_.width;
-  for (const Blur kind : {exact, finished}) {
-    const auto first = std::find(blur_.begin(), blur_.end(), kind);
-    if (first == blur_.end()) continue;
-    const auto last = std::find(blur_.rbegin(), blur_.rend(), kind).base();
-    const auto top = static_cast<int>((first - blur_.begin()) / width);
-    const auto rows = static_cast<int>(divide_up<std::size_t>(last - blur_.begin(), width)) - top;
-    const std::span<const std::uint8_t> blurs(&blur_[top * width], rows * width);
-    const bool mixed = static_cast<std::size_t>(std::count(blurs.begin(), blurs.end(), kind)) < blurs.size();
-
-    Image apart(picture_.width, mixed ? rows : 0);
-    const RgbSpan target = picture_.span().from(0, top);
-    Job job{{}, {0, top, picture_.width, rows}, {}, Colouring{shader(), mixed ? apart.span() : target}};
+  const auto shade = [&](Blur kind, int top, int rows, const RgbSpan& target) {
+    Job job{{}, {0, top, width(), rows}, {}, Colouring{shader(), target}};
     for (Field& field : kind == exact ? std::span(&centres_, 1) : std::span(layers_))
       job.layers.push_back({field.span().from(0, top)});
     Progress never_cancelled;  // half a picture in the old colours would pass for finished
     cpu.run(job, never_cancelled);
+  };
+  if (stage() == Stage::settled) {
+    return easel_.repaint(width(), height(), [&](Image& image) {
+      shade(layers_.empty() ? exact : finished, 0, height(), image.span());
+    });
+  }
+  const std::size_t pitch = width();
+  for (const Blur kind : {exact, finished}) {
+    const auto first = std::find(blur_.begin(), blur_.end(), kind);
+    if (first == blur_.end()) continue;
+    const auto last = std::find(blur_.rbegin(), blur_.rend(), kind).base();
+    const auto top = static_cast<int>((first - blur_.begin()) / pitch);
+    const auto rows = static_cast<int>(divide_up<std::size_t>(last - blur_.begin(), pitch)) - top;
+    const std::span<const std::uint8_t> blurs(&blur_[top * pitch], rows * pitch);
+    const bool mixed = static_cast<std::size_t>(std::count(blurs.begin(), blurs.end(), kind)) < blurs.size();
+
+    Image apart(width(), mixed ? rows : 0);
+    const RgbSpan target = easel_.edit().span().from(0, top);
+    shade(kind, top, rows, mixed ? apart.span() : target);
     for (std::size_t at = 0; mixed && at < blurs.size(); ++at) {
       if (blurs[at] == kind) std::memcpy(target.pixels + 3 * at, &apart.rgb[3 * at], 3);
     }

@@ -3,6 +3,7 @@
 
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
+#include "explorer/easel.h"
 #include "explorer/limit_follower.h"
 #include "explorer/scan.h"
 #include "explorer/scout.h"
@@ -32,7 +33,11 @@ class Canvas {
   // Of the current stage.
   [[nodiscard]] double share_done() const;
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
-  [[nodiscard]] const Image& picture() const { return picture_; }
+  // Until then, the picture is still that of an earlier recipe.
+  [[nodiscard]] bool is_drawn() const { return is_drawn_; }
+  [[nodiscard]] const Image& picture() const { return easel_.picture(); }
+  // As Easel::lend().
+  void lend_picture(const std::shared_ptr<Image>& to) { easel_.lend(to); }
   // Whole once sharpening is over.
   [[nodiscard]] const Field& centres() const { return centres_; }
   // From those samples.
@@ -61,9 +66,12 @@ class Canvas {
   void recolour(Engine& cpu);
   StageTimes sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress);
   StageTimes finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress);
+  void note_drawn();
   void paint_blocks(const Task& task);
   void mark(const Patch& patch, Blur blur);
   [[nodiscard]] int first_block(double pixels) const;
+  [[nodiscard]] int width() const { return recipe_.view.width; }
+  [[nodiscard]] int height() const { return recipe_.view.height; }
   [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view); }
 
   Recipe recipe_;
@@ -76,7 +84,9 @@ class Canvas {
   Colours colours_{Style()};
   FieldKind kind_{Channels::tracked(), {}};  // of every field
   Grid grid_{};
-  Image picture_;
+  Easel easel_;
+  View pictured_;
+  bool is_drawn_ = false;
   std::vector<std::uint8_t> blur_;
   Field centres_;
   std::vector<Field> layers_;  // of the finishing pass, kept so that recolouring never iterates

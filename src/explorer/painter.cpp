@@ -7,6 +7,7 @@
 
 #include "cpu/cpu_engine.h"
 #include "explorer/errand.h"
+#include "explorer/spare_pictures.h"
 #include "gpu/device.h"
 #include "lab/bench/lab.h"
 #include "render/plan.h"
@@ -47,6 +48,7 @@ struct Painter::Studio {
   cpu::CpuEngine cpu;
   std::optional<StartedGpu> gpu;
   Canvas canvas;
+  std::shared_ptr<SparePictures> spares = std::make_shared<SparePictures>();
   Request request;
   PrecisionChoice precision{Precision::f64, std::nullopt};
   Lens lens;
@@ -240,14 +242,16 @@ void Painter::paint(Studio& studio, Progress& progress) {
 
 void Painter::publish(Studio& studio) {
   Canvas& canvas = studio.canvas;
-  if (canvas.picture().width == 0 || canvas.recipe() != studio.request.recipe) return;
+  if (!canvas.is_drawn() || canvas.recipe() != studio.request.recipe) return;
   const Engine& engine = studio.engine();
   if (auto scan = canvas.scan()) studio.scan = std::make_shared<Scan>(std::move(*scan));
-  std::shared_ptr<const Frame> frame = std::make_shared<Frame>(Frame{
-      studio.request, canvas.picture(), canvas.stage(), canvas.share_done(), studio.method(),
-      fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
-      canvas.suggested_limit(), studio.precision.warning, studio.lens.reading(), studio.gpu.has_value(),
-      canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt, studio.scan});
+  const std::shared_ptr<Frame> made = studio.spares->adopt(
+      {studio.request, Image(), canvas.stage(), canvas.share_done(), studio.method(),
+       fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
+       canvas.suggested_limit(), studio.precision.warning, studio.lens.reading(), studio.gpu.has_value(),
+       canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt, studio.scan});
+  canvas.lend_picture({made, &made->picture});
+  std::shared_ptr<const Frame> frame = made;
   studio.since_published = {};
   {
     const std::lock_guard lock(mutex_);

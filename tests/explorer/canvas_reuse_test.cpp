@@ -1,0 +1,110 @@
+// What a canvas does not do again, or at all, from one picture to the next.
+#include <thread>
+
+#include "explorer/navigator.h"
+#include "explorer/painter.h"
+#include "render/pipeline.h"
+#include "tests/support/engines.h"
+#include "tests/support/testing.h"
+
+namespace warpbrot::test {
+namespace {
+
+// The CPU under any name, which reports the times that it is told to.
+class PacedEngine final : public Engine {
+ public:
+  [[nodiscard]] Backend backend() const override { return poses_as; }
+  [[nodiscard]] std::string description() const override { return "paced"; }
+  StageTimes run(const Job& job, Progress& progress) override {
+    shared_engine(Backend::cpu).run(job, progress);
+    double samples = 0;
+    double kept = 0;
+    for (const Layer& layer : job.layers) {
+      samples += std::holds_alternative<Grid>(layer.source) ? static_cast<double>(job.patch.size()) : 0;
+      kept += layer.keep.count != nullptr ? static_cast<double>(job.patch.size()) : 0;
+    }
+    samples_kept += kept;
+    return {ms_per_job + samples * ms_per_sample, 0, kept * ms_per_download};
+  }
+
+  Backend poses_as = Backend::cpu;
+  double ms_per_job = 0;
+  double ms_per_sample = 4e-3;
+  double ms_per_download = 0;
+  double samples_kept = 0;
+};
+
+class CanvasReuse : public testing::Test {
+ protected:
+  void aim() { canvas.aim(recipe, precision, engine, progress); }
+  void work() { canvas.work(engine, {}, 14, progress); }
+
+  // Returns the samples that it took.
+  std::uint64_t settle() {
+    const std::uint64_t before = canvas.samples_iterated();
+    for (aim(); canvas.stage() != explorer::Stage::settled;) work();
+    return canvas.samples_iterated() - before;
+  }
+
+  void zoom(double factor) {
+    explorer::Navigator navigator(recipe.view);
+    navigator.zoom(factor, {170, 90});
+    recipe.view = navigator.view();
+  }
+
+  void pan(int right, int down) {
+    explorer::Navigator navigator(recipe.view);
+    navigator.pan(right, down);
+    recipe.view = navigator.view();
+  }
+
+  Image rendered(int samples) {
+    Recipe wanted = recipe;
+    wanted.samples = samples;
+    return render_image(wanted, {precision}, shared_engine(Backend::cpu), progress);
+  }
+
+  void expect_to_settle_as_render() {
+    settle();
+    EXPECT_THAT(first_difference(canvas.picture(), rendered(recipe.samples)), IsEmpty());
+  }
+
+  Recipe recipe{scene_view("seahorse", 301, 203, 500), {}, 2, std::nullopt};
+  Precision precision = Precision::f64;
+  PacedEngine engine;
+  Progress progress;
+  explorer::Canvas canvas;
+};
+
+TEST_F(CanvasReuse, AWholeNewPictureIsLentAndNotCopied) {
+  engine.ms_per_sample = 1e-5;
+  settle();
+  zoom(1.1);
+  aim();
+  EXPECT_FALSE(canvas.is_drawn());
+  work();
+  const std::uint8_t* const painted = canvas.picture().rgb.data();
+  const auto lent = std::make_shared<Image>();
+  canvas.lend_picture(lent);
+  EXPECT_EQ(lent->rgb.data(), painted);
+
+  const Image sharp = rendered(1);
+  pan(5, 5);
+  expect_to_settle_as_render();
+  EXPECT_THAT(first_difference(*lent, sharp), IsEmpty());
+}
+
+TEST_F(CanvasReuse, FramesThatAreHeldStayAsTheyWereWhileThePainterGoesOn) {
+  explorer::Painter painter(2, nullptr, [] {});
+  std::vector<std::pair<std::shared_ptr<const explorer::Frame>, Image>> held;
+  for (int round = 0; round < 8; ++round) {
+    if (round % 2 == 0) zoom(1.2);
+    recipe.style.shading.offset += 0.1;
+    for (painter.ask({recipe, {}, std::nullopt}); !painter.idle();) std::this_thread::yield();
+    if (round % 3 != 1) held.emplace_back(painter.frame(), rendered(recipe.samples));
+  }
+  for (const auto& [frame, picture] : held) EXPECT_THAT(first_difference(frame->picture, picture), IsEmpty());
+}
+
+}  // namespace
+}  // namespace warpbrot::test
