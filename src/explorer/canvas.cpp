@@ -49,8 +49,12 @@ void make_room(Field& field, const View& view, Channels channels) {
 void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress) {
   std::optional<PixelOffset> moved;
   const Shading& shading = recipe.style.shading;
-  if (is_drawn_ && precision == grid_maker_.precision() && recipe.samples == recipe_.samples &&
-      kind_.serves(shading))
+  const bool samples_alike = precision == grid_maker_.precision() && recipe.samples == recipe_.samples;
+  const bool stays = samples_alike && recipe.view == recipe_.view;
+  const bool swaps = stays && !fields_.serve(shading);
+  if (!stays) shelf_.clear();
+  if (swaps) swap_fields_for(shading);
+  if (is_drawn_ && samples_alike && fields_.serve(shading))
     moved = whole_pixel_pan(recipe_.view, recipe.view);
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
@@ -67,11 +71,22 @@ void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progres
   if (pans) pan(static_cast<int>(by.x), static_cast<int>(by.y));
   if ((!moved || pans) && borrowed_) finish_afresh();
   // The dither belongs to the pixel, not to the sample.
-  if (moved && (restyled || (pans && shading.dither))) recolour(cpu);
+  if (moved && (restyled || swaps || (pans && shading.dither))) recolour(cpu);
+}
+
+// Shelves those at hand, and takes back any that serve.
+void Canvas::swap_fields_for(const Shading& shading) {
+  std::optional<Fields> earlier = shelf_.take(shading);
+  if (stage() == Stage::settled && fields_.centres.width > 0) shelf_.put(fields_);
+  if (!earlier) return;
+  fields_ = std::move(*earlier);
+  worklist_ = {};
+  mark({0, 0, width(), height()}, fields_.layers.empty() ? exact : finished);
+  note_drawn();
 }
 
 void Canvas::finish_afresh() {
-  layers_.resize(recipe_.samples);
+  fields_.layers.resize(recipe_.samples);
   std::replace(blur_.begin(), blur_.end(), std::uint8_t{finished}, std::uint8_t{exact});
   worklist_.drop_finish();
   worklist_.add_finish({0, 0, width(), height()});
@@ -84,7 +99,7 @@ void Canvas::restart(const Recipe& recipe) {
   const bool resized = view.width != picture().width || view.height != picture().height;
   const FieldKind kind = FieldKind::kept_for(recipe.style.shading);
   const Channels channels = kind.channels;
-  if (resized || layers > layers_.size() || channels != kind_.channels)
+  if (resized || layers > fields_.layers.size() || channels != fields_.kind.channels)
     require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
                    "a window of this size and so many samples");
   // A picture that will be whole within a frame needs no stand-in.
@@ -93,10 +108,10 @@ void Canvas::restart(const Recipe& recipe) {
     carry_over(view);
   else
     std::fill(blur_.begin(), blur_.end(), unknown);
-  make_room(centres_, view, channels);
-  if (resized || channels != kind_.channels) layers_.clear();
-  kind_ = kind;
-  layers_.resize(layers);
+  make_room(fields_.centres, view, channels);
+  if (resized || channels != fields_.kind.channels) fields_.layers.clear();
+  fields_.kind = kind;
+  fields_.layers.resize(layers);
   worklist_ = {};
   schedule({0, 0, view.width, view.height});
   follower_ = LimitFollower(view.iterations);
@@ -134,8 +149,8 @@ void Canvas::pan(int right, int down) {
   pictured_ = recipe_.view;
   shift(easel_.edit().rgb, width, right, down, blank_level, 3);
   shift(blur_, width, right, down, std::uint8_t{unknown});
-  shift(centres_, right, down);
-  for (Field& layer : layers_) {
+  shift(fields_.centres, right, down);
+  for (Field& layer : fields_.layers) {
     if (layer.width > 0) shift(layer, right, down);
   }
   worklist_.shift(right, down, width, height);
@@ -158,7 +173,7 @@ int Canvas::first_block(double pixels) const {
 void Canvas::schedule(const Area& area) {
   worklist_.add_passes(area,
                        first_block(static_cast<double>(area.right - area.left) * (area.bottom - area.top)));
-  if (!layers_.empty()) worklist_.add_finish(area);
+  if (!fields_.layers.empty()) worklist_.add_finish(area);
 }
 
 Stage Canvas::stage() const {
@@ -168,7 +183,7 @@ Stage Canvas::stage() const {
 
 std::optional<Scan> Canvas::scan() {
   Scan scan(recipe_.view);
-  const FieldSpan field = centres_.span();
+  const FieldSpan field = fields_.centres.span();
   const bool is_whole = scan.fill([&](int x, int y) {
     const std::size_t at = y * field.pitch + x;
     return blur_[at] <= exact ? std::optional(field.read(at)) : std::nullopt;
@@ -183,7 +198,7 @@ double Canvas::share_done() const {
 
 void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& progress) {
   Task piece = *worklist_.next();
-  const double layers = piece.block == 0 ? static_cast<double>(layers_.size()) : 1;
+  const double layers = piece.block == 0 ? static_cast<double>(fields_.layers.size()) : 1;
   // With fewer samples, the slowest one sets the time and the rest of the hardware idles.
   const double fewest = engine.backend() == Backend::cuda ? 1 << 17 : 1 << 11;
   // For the same reason, coarse passes make a GPU's frame several times as long.
@@ -212,12 +227,12 @@ void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& pro
 
 StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress) {
   const Patch& patch = piece.patch;
-  const FieldSpan field = centres_.span().from(patch.x, patch.y);
+  const FieldSpan field = fields_.centres.span().from(patch.x, patch.y);
   const std::size_t stride = patch.stride;
   StageTimes times;
   const auto draw_on = [&](Image& image) {
     const Colouring colouring{shader(), image.span().from(patch.x, patch.y)};
-    times = engine.run({method, patch, {{grid_, field}}, colouring, kind_.texture}, progress);
+    times = engine.run({method, patch, {{grid_, field}}, colouring, fields_.kind.texture}, progress);
   };
   if (patch.size() == blur_.size()) {
     easel_.repaint(width(), height(), draw_on);
@@ -225,10 +240,10 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
     draw_on(easel_.edit());
   } else {
     const RgbSpan rgb = easel_.edit().span().from(patch.x, patch.y);
-    Field packed(patch.width, patch.height, kind_.channels);
+    Field packed(patch.width, patch.height, fields_.kind.channels);
     Image colours(patch.width, patch.height);
     times = engine.run(
-        {method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}, kind_.texture},
+        {method, patch, {{grid_, packed.span()}}, Colouring{shader(), colours.span()}, fields_.kind.texture},
         progress);
     for (int row = 0; row < patch.height; ++row) {
       for_each_array(packed.span().from(0, row), field.from(0, row * patch.stride),
@@ -254,11 +269,15 @@ StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& meth
 StageTimes Canvas::finish(const Patch& patch, Engine& engine, const Method& method, Progress& progress) {
   if (borrowed_) grid_maker_ = GridMaker(recipe_.view, precision(), progress, GridMaker(scout_.resources));
   borrowed_ = false;
-  Job job{method, patch, {}, Colouring{shader(), easel_.edit().span().from(patch.x, patch.y)}, kind_.texture};
+  Job job{method,
+          patch,
+          {},
+          Colouring{shader(), easel_.edit().span().from(patch.x, patch.y)},
+          fields_.kind.texture};
   for (const PixelOffset& offset : sample_offsets(recipe_.samples)) {
     progress.throw_if_cancelled();
-    Field& layer = layers_[job.layers.size()];
-    make_room(layer, recipe_.view, kind_.channels);
+    Field& layer = fields_.layers[job.layers.size()];
+    make_room(layer, recipe_.view, fields_.kind.channels);
     job.layers.push_back({grid_maker_.grid(recipe_.view, offset), layer.span().from(patch.x, patch.y)});
   }
   const StageTimes times = engine.run(job, progress);
@@ -307,14 +326,14 @@ void Canvas::paint_blocks(const Task& task) {
 void Canvas::recolour(Engine& cpu) {
   const auto shade = [&](Blur kind, int top, int rows, const RgbSpan& target) {
     Job job{{}, {0, top, width(), rows}, {}, Colouring{shader(), target}};
-    for (Field& field : kind == exact ? std::span(&centres_, 1) : std::span(layers_))
+    for (Field& field : kind == exact ? std::span(&fields_.centres, 1) : std::span(fields_.layers))
       job.layers.push_back({field.span().from(0, top)});
     Progress never_cancelled;  // half a picture in the old colours would pass for finished
     cpu.run(job, never_cancelled);
   };
   if (stage() == Stage::settled) {
     return easel_.repaint(width(), height(), [&](Image& image) {
-      shade(layers_.empty() ? exact : finished, 0, height(), image.span());
+      shade(fields_.layers.empty() ? exact : finished, 0, height(), image.span());
     });
   }
   const std::size_t pitch = width();

@@ -7,8 +7,8 @@
 #include "explorer/limit_follower.h"
 #include "explorer/scan.h"
 #include "explorer/scout.h"
+#include "explorer/shelf.h"
 #include "explorer/worklist.h"
-#include "jobs/field_store.h"
 #include "model/image.h"
 #include "model/recipe.h"
 #include "render/census.h"
@@ -39,9 +39,11 @@ class Canvas {
   // As Easel::lend().
   void lend_picture(const std::shared_ptr<Image>& to) { easel_.lend(to); }
   // Whole once sharpening is over.
-  [[nodiscard]] const Field& centres() const { return centres_; }
+  [[nodiscard]] const Field& centres() const { return fields_.centres; }
   // From those samples.
-  [[nodiscard]] Census census() { return census_of(centres_.span(), recipe_.view, recipe_.style.shading); }
+  [[nodiscard]] Census census() {
+    return census_of(fields_.centres.span(), recipe_.view, recipe_.style.shading);
+  }
   // Empty while some of its samples are not known.
   [[nodiscard]] std::optional<Scan> scan();
   [[nodiscard]] Precision precision() const { return grid_maker_.precision(); }
@@ -58,6 +60,7 @@ class Canvas {
   // How far each pixel is from final. Higher values are guesses, from ever larger squares.
   enum Blur : std::uint8_t { finished = 0, exact = 1, unknown = 255 };
 
+  void swap_fields_for(const Shading& shading);
   void restart(const Recipe& recipe);
   void carry_over(const View& view);
   void pan(int right, int down);
@@ -82,14 +85,13 @@ class Canvas {
   bool borrowed_ = false;
   double single_pass_ms_ = 14;
   Colours colours_{Style()};
-  FieldKind kind_{Channels::tracked(), {}};  // of every field
   Grid grid_{};
   Easel easel_;
   View pictured_;
   bool is_drawn_ = false;
   std::vector<std::uint8_t> blur_;
-  Field centres_;
-  std::vector<Field> layers_;  // of the finishing pass, kept so that recolouring never iterates
+  Fields fields_;  // kept so that recolouring never iterates
+  Shelf shelf_;
   Worklist worklist_;
   LimitFollower follower_;
   std::uint64_t suggested_limit_ = 0;

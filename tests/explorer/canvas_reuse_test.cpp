@@ -106,5 +106,29 @@ TEST_F(CanvasReuse, FramesThatAreHeldStayAsTheyWereWhileThePainterGoesOn) {
   for (const auto& [frame, picture] : held) EXPECT_THAT(first_difference(frame->picture, picture), IsEmpty());
 }
 
+TEST_F(CanvasReuse, GoingBackToAnyEarlierColouringIteratesNothing) {
+  recipe.view = scene_view("seahorse", 61, 43, 300);
+  const std::vector<Shading> history{{.interior = Interior::period},
+                                     {.method = ColouringMethod::stripes},
+                                     {.method = ColouringMethod::stripes, .stripes = 7},
+                                     {.method = ColouringMethod::trap}};
+  for (const Shading& shading : history) {
+    recipe.style.shading = shading;
+    EXPECT_GT(settle(), 0U);
+  }
+  recipe.style.shading.trap = Trap::point;
+  aim();
+  work();
+  for (const int step : {3, 2, 1, 0, 1, 3}) {
+    recipe.style.shading = history[step];
+    EXPECT_EQ(settle(), 0U) << step;
+    expect_to_settle_as_render();
+  }
+  pan(4, 0);
+  expect_to_settle_as_render();
+  recipe.style.shading = history[1];
+  expect_to_settle_as_render();
+}
+
 }  // namespace
 }  // namespace warpbrot::test
