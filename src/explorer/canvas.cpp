@@ -56,6 +56,8 @@ void Canvas::aim(const Recipe& recipe, Precision precision, Engine& cpu, Progres
   if (swaps) swap_fields_for(shading);
   if (is_drawn_ && samples_alike && fields_.serve(shading))
     moved = whole_pixel_pan(recipe_.view, recipe.view);
+  // A prelude has no field to keep, and shifting one takes longer than a glimpse.
+  if (prelude_ != Prelude::none ? recipe != recipe_ : !stays && would_glimpse()) moved.reset();
   const PixelOffset by = moved.value_or(PixelOffset());
   const bool pans = by.x != 0 || by.y != 0;
   if (!moved || pans) {
@@ -87,7 +89,7 @@ void Canvas::swap_fields_for(const Shading& shading) {
 
 void Canvas::finish_afresh() {
   fields_.layers.resize(recipe_.samples);
-  std::replace(blur_.begin(), blur_.end(), std::uint8_t{finished}, std::uint8_t{exact});
+  if (!is_all_unknown_) std::ranges::replace(blur_, std::uint8_t{finished}, std::uint8_t{exact});
   worklist_.drop_finish();
   worklist_.add_finish({0, 0, width(), height()});
 }
@@ -103,11 +105,14 @@ void Canvas::restart(const Recipe& recipe) {
     require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
                    "a window of this size and so many samples");
   // A picture that will be whole within a frame needs no stand-in.
-  is_drawn_ = resized || first_block(pixels) > 1;
+  is_drawn_ = resized || throughput_.first_block(pixels) > 1;
   if (is_drawn_)
     carry_over(view);
-  else
-    std::fill(blur_.begin(), blur_.end(), unknown);
+  else if (!std::exchange(is_all_unknown_, true))
+    std::ranges::fill(blur_, unknown);
+  const bool moves = view != recipe_.view || prelude_ != Prelude::none;
+  prelude_ = !is_drawn_ && moves && would_glimpse() ? Prelude::glimpse_due : Prelude::none;
+  prelude_scan_.reset();
   make_room(fields_.centres, view, channels);
   if (resized || channels != fields_.kind.channels) fields_.layers.clear();
   fields_.kind = kind;
@@ -120,6 +125,8 @@ void Canvas::restart(const Recipe& recipe) {
 }
 
 void Canvas::carry_over(const View& view) {
+  if (prelude_ == Prelude::glimpsed) std::ranges::fill(blur_, exact);
+  is_all_unknown_ = false;
   Image carried(view.width, view.height);
   std::vector<std::uint8_t> blur(carried.rgb.size() / 3, unknown);
   std::fill(carried.rgb.begin(), carried.rgb.end(), blank_level);
@@ -163,25 +170,23 @@ void Canvas::pan(int right, int down) {
   sharpening_ms_ = 0;
 }
 
-int Canvas::first_block(double pixels) const {
-  int block = 1;
-  while (block < Worklist::coarsest_block && pixels * ms_per_sample_ > single_pass_ms_ * block * block)
-    block *= 2;
-  return block;
-}
-
 void Canvas::schedule(const Area& area) {
-  worklist_.add_passes(area,
-                       first_block(static_cast<double>(area.right - area.left) * (area.bottom - area.top)));
+  worklist_.add_passes(
+      area, throughput_.first_block(static_cast<double>(area.right - area.left) * (area.bottom - area.top)));
   if (!fields_.layers.empty()) worklist_.add_finish(area);
 }
 
 Stage Canvas::stage() const {
-  const Task* const task = worklist_.next();
-  return task == nullptr ? Stage::settled : task->block == 0 ? Stage::finishing : Stage::sharpening;
+  if (worklist_.next() == nullptr) return Stage::settled;
+  return has_field() || prelude_ == Prelude::glimpsed ? Stage::finishing : Stage::sharpening;
+}
+
+bool Canvas::has_field() const {
+  return worklist_.next() == nullptr || worklist_.next()->block == 0;
 }
 
 std::optional<Scan> Canvas::scan() {
+  if (prelude_ != Prelude::none) return prelude_scan_;
   Scan scan(recipe_.view);
   const FieldSpan field = fields_.centres.span();
   const bool is_whole = scan.fill([&](int x, int y) {
@@ -197,32 +202,26 @@ double Canvas::share_done() const {
 }
 
 void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& progress) {
+  throughput_.use(engine.backend());
+  method.precision = precision();
+  if (prelude_ == Prelude::glimpse_due) return glimpse(engine, method, progress);
   Task piece = *worklist_.next();
   const double layers = piece.block == 0 ? static_cast<double>(fields_.layers.size()) : 1;
-  // With fewer samples, the slowest one sets the time and the rest of the hardware idles.
-  const double fewest = engine.backend() == Backend::cuda ? 1 << 17 : 1 << 11;
-  // For the same reason, coarse passes make a GPU's frame several times as long.
-  single_pass_ms_ = engine.backend() == Backend::cuda ? 60 : 14;
-  const double samples =
-      std::max(fewest, std::max(budget_ms, engine.backend() == Backend::cuda ? single_pass_ms_ : 0) /
-                           ms_per_sample_ / layers);
-  piece.patch.height =
-      static_cast<int>(std::min<double>(piece.patch.height, std::ceil(samples / piece.patch.width)));
-  method.precision = precision();
+  piece.patch.height = static_cast<int>(std::min<double>(
+      piece.patch.height, std::ceil(throughput_.samples_in(budget_ms, layers) / piece.patch.width)));
   const StageTimes times = piece.block == 0 ? finish(piece.patch, engine, method, progress)
                                             : sharpen(piece, engine, method, progress);
 
-  const double ms = times.iterate_ms + times.colour_ms + times.download_ms;
   const double taken = layers * static_cast<double>(piece.patch.size());
-  if (taken >= std::min(fewest, static_cast<double>(blur_.size()) / 300) || ms / taken < ms_per_sample_)
-    ms_per_sample_ = std::max(ms / taken, 1e-7);
+  throughput_.note(times, taken, pixels());
   samples_iterated_ += static_cast<std::uint64_t>(taken);
-  if (piece.block > 0) sharpening_ms_ += ms;
+  if (stage() == Stage::sharpening) sharpening_ms_ += Throughput::total_ms(times);
   worklist_.complete_rows(piece.patch.height);
   // Part of a pass would speak for the top of the picture alone.
   const Task* const next = worklist_.next();
   if (piece.block > 0 && (next == nullptr || next->block < piece.block))
     suggested_limit_ = follower_.suggestion(recipe_.view);
+  if (has_field()) prelude_ = Prelude::none;
 }
 
 StageTimes Canvas::sharpen(const Task& piece, Engine& engine, const Method& method, Progress& progress) {
@@ -290,6 +289,7 @@ void Canvas::note_drawn() {
 }
 
 void Canvas::mark(const Patch& patch, Blur blur) {
+  is_all_unknown_ = false;
   for (int row = 0; row < patch.height; ++row) {
     std::uint8_t* const line =
         &blur_[static_cast<std::size_t>(patch.y + row * patch.stride) * width() + patch.x];

@@ -1,6 +1,9 @@
 // A picture that sharpens a piece at a time, and keeps what it can when the recipe changes.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
 #include "explorer/easel.h"
@@ -8,6 +11,7 @@
 #include "explorer/scan.h"
 #include "explorer/scout.h"
 #include "explorer/shelf.h"
+#include "explorer/throughput.h"
 #include "explorer/worklist.h"
 #include "model/image.h"
 #include "model/recipe.h"
@@ -25,6 +29,7 @@ class Canvas {
   void aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress);
 
   void set_resources(deep::Resources resources) { scout_.resources = std::move(resources); }
+  void set_needs_field(bool needs) { needs_field_ = needs; }
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
@@ -38,7 +43,8 @@ class Canvas {
   [[nodiscard]] const Image& picture() const { return easel_.picture(); }
   // As Easel::lend().
   void lend_picture(const std::shared_ptr<Image>& to) { easel_.lend(to); }
-  // Whole once sharpening is over.
+  // Soon after sharpening is over, or at once if set_needs_field() asks for that.
+  [[nodiscard]] bool has_field() const;
   [[nodiscard]] const Field& centres() const { return fields_.centres; }
   // From those samples.
   [[nodiscard]] Census census() {
@@ -52,7 +58,7 @@ class Canvas {
   [[nodiscard]] double sharpening_ms() const { return sharpening_ms_; }
   // An estimate, for one sample in each pixel.
   [[nodiscard]] double whole_picture_ms() const {
-    return std::max(sharpening_ms_, ms_per_sample_ * static_cast<double>(blur_.size()));
+    return std::max(sharpening_ms_, throughput_.ms_for(pixels()));
   }
   [[nodiscard]] std::uint64_t samples_iterated() const { return samples_iterated_; }
 
@@ -60,6 +66,14 @@ class Canvas {
   // How far each pixel is from final. Higher values are guesses, from ever larger squares.
   enum Blur : std::uint8_t { finished = 0, exact = 1, unknown = 255 };
 
+  // What may come before the worklist's passes while the view moves. A glimpse is a GPU's whole picture
+  // without its field, which takes longer to download than to compute. The passes fetch that once the view is
+  // at rest.
+  enum class Prelude { none, glimpse_due, glimpsed };
+
+  [[nodiscard]] bool would_glimpse() const { return !needs_field_ && throughput_.favours_glimpses(pixels()); }
+  void glimpse(Engine& engine, const Method& method, Progress& progress);
+  void show_scan(Scan scan);
   void swap_fields_for(const Shading& shading);
   void restart(const Recipe& recipe);
   void carry_over(const View& view);
@@ -72,7 +86,7 @@ class Canvas {
   void note_drawn();
   void paint_blocks(const Task& task);
   void mark(const Patch& patch, Blur blur);
-  [[nodiscard]] int first_block(double pixels) const;
+  [[nodiscard]] double pixels() const { return static_cast<double>(blur_.size()); }
   [[nodiscard]] int width() const { return recipe_.view.width; }
   [[nodiscard]] int height() const { return recipe_.view.height; }
   [[nodiscard]] Shader shader() const { return colours_.shader(recipe_.view); }
@@ -83,19 +97,22 @@ class Canvas {
   // The reference is borrowed from an earlier view, or samples are. The finishing pass then does as `render`
   // would.
   bool borrowed_ = false;
-  double single_pass_ms_ = 14;
   Colours colours_{Style()};
   Grid grid_{};
   Easel easel_;
   View pictured_;
   bool is_drawn_ = false;
   std::vector<std::uint8_t> blur_;
-  Fields fields_;  // kept so that recolouring never iterates
+  bool is_all_unknown_ = false;  // which spares each frame of a prelude a fill
+  Fields fields_;                // kept so that recolouring never iterates
   Shelf shelf_;
+  Prelude prelude_ = Prelude::none;
+  std::optional<Scan> prelude_scan_;
+  bool needs_field_ = false;
   Worklist worklist_;
   LimitFollower follower_;
   std::uint64_t suggested_limit_ = 0;
-  double ms_per_sample_ = 1e-3;
+  Throughput throughput_;
   double sharpening_ms_ = 0;
   std::uint64_t samples_iterated_ = 0;
 };

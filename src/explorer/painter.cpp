@@ -30,7 +30,7 @@ struct Painter::Studio {
   explicit Studio(int threads) : cpu(threads) {}
 
   [[nodiscard]] bool lens_is_due() const {
-    return request.lens && canvas.stage() != Stage::sharpening &&
+    return request.lens && canvas.has_field() &&
            lens.has_work(request.recipe.view, *request.lens, gpu.has_value());
   }
 
@@ -221,6 +221,7 @@ void Painter::paint(Studio& studio, Progress& progress) {
     studio.precision = choose_precision(request.recipe.view, request.recipe.precision,
                                         studio.engine().backend() == Backend::cuda && studio.gpu->slow_f64);
     canvas.set_resources(resources_for(request.engine));
+    canvas.set_needs_field(request.lens.has_value());
     canvas.aim(request.recipe, studio.precision.precision, studio.cpu, progress);
     if (!request.lens) studio.lens = Lens();
   }
@@ -249,7 +250,7 @@ void Painter::publish(Studio& studio) {
       {studio.request, Image(), canvas.stage(), canvas.share_done(), studio.method(),
        fmt::format("{} ({})", name_of(engine.backend()), engine.description()), canvas.sharpening_ms(),
        canvas.suggested_limit(), studio.precision.warning, studio.lens.reading(), studio.gpu.has_value(),
-       canvas.stage() != Stage::sharpening ? std::optional(canvas.census()) : std::nullopt, studio.scan});
+       canvas.has_field() ? std::optional(canvas.census()) : std::nullopt, studio.scan});
   canvas.lend_picture({made, &made->picture});
   std::shared_ptr<const Frame> frame = made;
   studio.since_published = {};

@@ -33,7 +33,7 @@ struct Frame {
   std::optional<std::string> warning;
   std::shared_ptr<const LensReading> lens;  // the last one, which may be of an earlier view
   bool has_gpu = false;
-  std::optional<Census> census = {};      // once sharpening is over
+  std::optional<Census> census = {};      // soon after sharpening is over
   std::shared_ptr<const Scan> scan = {};  // the last one, which may be of an earlier view
 };
 

@@ -130,5 +130,74 @@ TEST_F(CanvasReuse, GoingBackToAnyEarlierColouringIteratesNothing) {
   expect_to_settle_as_render();
 }
 
+class LargeWindowOnAnAccelerator : public CanvasReuse {
+ protected:
+  // As if this small picture took 6 ms to compute and 18 ms to download.
+  LargeWindowOnAnAccelerator() {
+    engine.poses_as = Backend::cuda;
+    engine.ms_per_sample = 1e-4;
+    engine.ms_per_download = 3e-4;
+  }
+
+  // Returns the share of the frame's samples that were downloaded.
+  double next_frame() {
+    engine.samples_kept = 0;
+    aim();
+    work();
+    EXPECT_NE(canvas.stage(), explorer::Stage::sharpening);
+    EXPECT_THAT(first_difference(canvas.picture(), rendered(1)), IsEmpty());
+    return engine.samples_kept / (301 * 203);
+  }
+};
+
+TEST_F(LargeWindowOnAnAccelerator, DownloadsTheFieldOnlyOnceTheViewRests) {
+  for (const int samples : {1, 2}) {
+    recipe.samples = samples;
+    settle();
+    for (int frame = 0; frame < 6; ++frame) {
+      frame % 3 == 0 ? pan(9, -4) : zoom(1.1);
+      if (frame == 4) recipe.style.shading.offset += 0.3;
+      EXPECT_LT(next_frame(), 0.07);
+      EXPECT_FALSE(canvas.has_field());
+      EXPECT_EQ(canvas.scan()->view, recipe.view);
+    }
+    recipe.style.shading.offset += 0.3;
+    next_frame();
+    expect_to_settle_as_render();
+    recipe.style.shading.offset += 0.3;
+    EXPECT_EQ(settle(), 0U);
+    expect_to_settle_as_render();
+  }
+}
+
+TEST_F(LargeWindowOnAnAccelerator, StillRaisesTheLimitOnTheWay) {
+  recipe.view = scene_view("spiral", 301, 203, 1000);
+  settle();
+  zoom(1.1);
+  EXPECT_LT(next_frame(), 0.07);
+  EXPECT_GT(canvas.suggested_limit(), 1000U);
+}
+
+TEST_F(LargeWindowOnAnAccelerator, DownloadsEachFrameForTheLensOrWhereThatIsQuicker) {
+  settle();
+  canvas.set_needs_field(true);
+  zoom(1.1);
+  EXPECT_EQ(next_frame(), 1);
+  canvas.set_needs_field(false);
+
+  engine.ms_per_job = 25;  // the slowest sample, which a scan would wait for too
+  zoom(1.1);
+  next_frame();
+  zoom(1.1);
+  EXPECT_EQ(next_frame(), 1);
+
+  engine.ms_per_job = 0;
+  engine.ms_per_download = 3e-5;
+  for (int frame = 0; frame < 3; ++frame) {
+    zoom(1.1);
+    EXPECT_EQ(next_frame(), 1);
+  }
+}
+
 }  // namespace
 }  // namespace warpbrot::test
