@@ -136,7 +136,8 @@ warpbrot_layer(explorer
   SOURCES canvas.cpp gestures.cpp julia_inset.cpp lens.cpp navigator.cpp painter.cpp scout.cpp session.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
 target_sources(warpbrot_explorer PRIVATE explorer/autopilot.cpp explorer/orbit_trace.cpp)
-target_sources(warpbrot_explorer PRIVATE explorer/canvas_preludes.cpp explorer/warp_sampler.cpp)
+target_sources(warpbrot_explorer PRIVATE explorer/canvas_preludes.cpp explorer/lattice.cpp explorer/rulings.cpp
+               explorer/warp_sampler.cpp)
 
 # The part of the explorer that needs SDL and ImGui, which the tests reach only through the program.
 add_library(warpbrot_explorer_window STATIC)

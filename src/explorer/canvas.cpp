@@ -14,11 +14,6 @@
 namespace warpbrot::explorer {
 namespace {
 
-// In quarters of a pixel, above the two values that are no guess.
-std::uint8_t blur_of(double block) {
-  return static_cast<std::uint8_t>(std::min(2 + 4 * block, 255.0));
-}
-
 // Moves the contents of a picture, with `per_pixel` values in each pixel. What is uncovered becomes `blank`.
 template <typename T>
 void shift(std::vector<T>& values, int width, int right, int down, T blank, int per_pixel = 1) {
@@ -102,16 +97,23 @@ void Canvas::restart(const Recipe& recipe) {
   const FieldKind kind = FieldKind::kept_for(recipe.style.shading);
   const Channels channels = kind.channels;
   if (resized || layers > fields_.layers.size() || channels != fields_.kind.channels)
-    require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 2),
+    require_memory(pixels * channels.bytes_per_sample() * static_cast<double>(layers + 3),
                    "a window of this size and so many samples");
+  if (has_field()) throughput_.note_whole_picture(sharpening_ms_, pixels);
   // A picture that will be whole within a frame needs no stand-in.
-  is_drawn_ = resized || throughput_.first_block(pixels) > 1;
+  const bool needs_stand_in = resized || throughput_.first_block(pixels) > 1;
+  if (is_gliding() && !Lattice::can_follow(recipe_.view, view)) end_glide();
+  const bool glides = needs_stand_in && !resized && takes_lattice_to(recipe);
+  is_drawn_ = needs_stand_in && !glides;
+  is_over_lattice_ = false;
   if (is_drawn_)
     carry_over(view);
   else if (!std::exchange(is_all_unknown_, true))
     std::ranges::fill(blur_, unknown);
   const bool moves = view != recipe_.view || prelude_ != Prelude::none;
-  prelude_ = !is_drawn_ && moves && would_glimpse() ? Prelude::glimpse_due : Prelude::none;
+  prelude_ = glides                                   ? Prelude::gliding
+             : !is_drawn_ && moves && would_glimpse() ? Prelude::glimpse_due
+                                                      : Prelude::none;
   prelude_scan_.reset();
   make_room(fields_.centres, view, channels);
   if (resized || channels != fields_.kind.channels) fields_.layers.clear();
@@ -154,6 +156,7 @@ void Canvas::pan(int right, int down) {
   const int width = recipe_.view.width;
   const int height = recipe_.view.height;
   pictured_ = recipe_.view;
+  is_over_lattice_ = false;
   shift(easel_.edit().rgb, width, right, down, blank_level, 3);
   shift(blur_, width, right, down, std::uint8_t{unknown});
   shift(fields_.centres, right, down);
@@ -204,6 +207,8 @@ double Canvas::share_done() const {
 void Canvas::work(Engine& engine, Method method, double budget_ms, Progress& progress) {
   throughput_.use(engine.backend());
   method.precision = precision();
+  if (is_gliding() && !throughput_.is_on_gpu()) return glide(engine, method, budget_ms, progress);
+  end_glide();
   if (prelude_ == Prelude::glimpse_due) return glimpse(engine, method, progress);
   Task piece = *worklist_.next();
   const double layers = piece.block == 0 ? static_cast<double>(fields_.layers.size()) : 1;
@@ -336,6 +341,8 @@ void Canvas::recolour(Engine& cpu) {
       shade(fields_.layers.empty() ? exact : finished, 0, height(), image.span());
     });
   }
+  const bool shows_lattice = is_over_lattice_ && stage() == Stage::sharpening;
+  if (shows_lattice) lattice_.draw(shader(), cpu, easel_.edit());
   const std::size_t pitch = width();
   for (const Blur kind : {exact, finished}) {
     const auto first = std::find(blur_.begin(), blur_.end(), kind);
@@ -353,6 +360,7 @@ void Canvas::recolour(Engine& cpu) {
       if (blurs[at] == kind) std::memcpy(target.pixels + 3 * at, &apart.rgb[3 * at], 3);
     }
   }
+  if (shows_lattice) return;
   std::replace_if(
       blur_.begin(), blur_.end(), [](std::uint8_t blur) { return blur > exact; }, unknown);
   for (const Task& task : worklist_.coarse_done()) paint_blocks(task);

@@ -7,6 +7,7 @@
 #include "colour/colours.h"
 #include "deep/grid_maker.h"
 #include "explorer/easel.h"
+#include "explorer/lattice.h"
 #include "explorer/limit_follower.h"
 #include "explorer/scan.h"
 #include "explorer/scout.h"
@@ -24,8 +25,9 @@ enum class Stage { sharpening, finishing, settled };
 
 class Canvas {
  public:
-  // A pan keeps the samples, and a new style recolours them if they have its channels. Anything else starts
-  // again, over the old picture scaled into place.
+  // A pan keeps the samples, and a new style recolours them if they have its channels. A zoom that the CPU
+  // cannot keep up with glides on a lattice of them. Anything else starts again, over the old picture scaled
+  // into place.
   void aim(const Recipe& recipe, Precision precision, Engine& cpu, Progress& progress);
 
   void set_resources(deep::Resources resources) { scout_.resources = std::move(resources); }
@@ -33,6 +35,10 @@ class Canvas {
 
   // Does about `budget_ms` of the next task. If it throws, the task stays.
   void work(Engine& engine, Method method, double budget_ms, Progress& progress);
+  // Each piece of a glide is a whole picture, but not of the pixels' own samples.
+  [[nodiscard]] bool is_gliding() const { return prelude_ == Prelude::gliding; }
+  // For when the view has stopped. A glide also ends when its lattice is full.
+  void end_glide();
 
   [[nodiscard]] Stage stage() const;
   // Of the current stage.
@@ -65,14 +71,21 @@ class Canvas {
  private:
   // How far each pixel is from final. Higher values are guesses, from ever larger squares.
   enum Blur : std::uint8_t { finished = 0, exact = 1, unknown = 255 };
+  // In quarters of a pixel, above the two values that are no guess.
+  static std::uint8_t blur_of(double block) {
+    return static_cast<std::uint8_t>(std::min(2 + 4 * block, 255.0));
+  }
 
   // What may come before the worklist's passes while the view moves. A glimpse is a GPU's whole picture
   // without its field, which takes longer to download than to compute. The passes fetch that once the view is
   // at rest.
-  enum class Prelude { none, glimpse_due, glimpsed };
+  enum class Prelude { none, gliding, glimpse_due, glimpsed };
 
   [[nodiscard]] bool would_glimpse() const { return !needs_field_ && throughput_.favours_glimpses(pixels()); }
   void glimpse(Engine& engine, const Method& method, Progress& progress);
+  bool takes_lattice_to(const Recipe& recipe);
+  void glide(Engine& cpu, const Method& method, double budget_ms, Progress& progress);
+  double blur_as_lattice();
   void show_scan(Scan scan);
   void swap_fields_for(const Shading& shading);
   void restart(const Recipe& recipe);
@@ -108,6 +121,8 @@ class Canvas {
   Shelf shelf_;
   Prelude prelude_ = Prelude::none;
   std::optional<Scan> prelude_scan_;
+  Lattice lattice_;
+  bool is_over_lattice_ = false;  // the passes follow a glide
   bool needs_field_ = false;
   Worklist worklist_;
   LimitFollower follower_;

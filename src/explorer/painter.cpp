@@ -21,6 +21,8 @@ constexpr double sharpen_stale_ms = 40;
 // After this it is cancelled. The wait grows while views are cancelled with nothing to show for them.
 constexpr double cancel_stale_ms = 60;
 constexpr double longest_wait_ms = 500;
+// A view that has stood for this long has stopped.
+constexpr double rest_before_sharpening_ms = 50;
 constexpr double rest_before_finishing_ms = 120;
 constexpr double work_ms_per_frame = 14;
 
@@ -159,8 +161,8 @@ bool Painter::wait_for_work(Studio& studio) {
     if (started_gpu_) studio.gpu = std::exchange(started_gpu_, std::nullopt);
     const bool sharpening = !studio.failed && studio.canvas.stage() == Stage::sharpening;
     const bool lens = !studio.failed && studio.lens_is_due();
-    const bool worth_keeping =
-        (sharpening || lens) && !progress_->cancelled() && since_taken_up_.ms() < sharpen_stale_ms;
+    const bool worth_keeping = (sharpening || lens) && !studio.canvas.is_gliding() &&
+                               !progress_->cancelled() && since_taken_up_.ms() < sharpen_stale_ms;
     if (stale_ && !worth_keeping) {
       const bool fruitless = studio.canvas.samples_iterated() == studio.samples_at_request && sharpening;
       patience_ms_ = fruitless ? 2 * since_taken_up_.ms() : 0.9 * std::min(patience_ms_, longest_wait_ms);
@@ -231,10 +233,12 @@ void Painter::paint(Studio& studio, Progress& progress) {
                                 studio.gpu ? studio.gpu->multiprocessors : lab::multiprocessors_of_h100};
     if (!studio.lens.work(canvas, *request.lens, engines, progress) && !aims) return;
   } else if (!aims || before == Stage::sharpening) {
+    if (!aims && studio.since_request.ms() > rest_before_sharpening_ms) canvas.end_glide();
     // Longer pieces waste less, and nobody waits for them once the view has been still for a while.
     canvas.work(studio.engine(), studio.method(),
                 std::clamp(studio.since_request.ms() / 4, work_ms_per_frame, 150.0), progress);
-    if (canvas.stage() == before && studio.since_published.ms() < work_ms_per_frame) return;
+    if (!canvas.is_gliding() && canvas.stage() == before && studio.since_published.ms() < work_ms_per_frame)
+      return;
   }
   publish(studio);
   const std::lock_guard lock(mutex_);

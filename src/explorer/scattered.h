@@ -29,14 +29,17 @@ class Scattered {
     spots_.resize(field.count.size(), spots_.back());
     grid_.spots = spots_.data();
     grid_.spots_pitch = pitch;
-    cpu.run({method, {0, 0, pitch, field.height}, {{grid_, field.span()}}, std::nullopt, kind.texture},
-            progress);
+    times_ = cpu.run(
+        {method, {0, 0, pitch, field.height}, {{grid_, field.span()}}, std::nullopt, kind.texture}, progress);
     return field;
   }
+
+  [[nodiscard]] const StageTimes& times() const { return times_; }
 
  private:
   Grid grid_;
   std::vector<Spot> spots_;
+  StageTimes times_;
 };
 
 }  // namespace warpbrot::explorer

@@ -42,6 +42,11 @@ class Throughput {
     scan_ms_ *= 0.98;  // so that glimpses are tried again
   }
 
+  // The last piece of a picture may be its emptiest. A GPU's pieces are large enough to speak for it.
+  void note_whole_picture(double ms, double pixels) {
+    if (!on_gpu_) ms_per_sample_ = std::max(ms_per_sample_, ms / pixels);
+  }
+
   void note_glimpse(const StageTimes& picture, const StageTimes& scan, double pixels) {
     ms_per_sample_ = std::max(total_ms(picture) / pixels, 1e-7);
     scan_ms_ = total_ms(scan);

@@ -199,5 +199,102 @@ TEST_F(LargeWindowOnAnAccelerator, DownloadsEachFrameForTheLensOrWhereThatIsQuic
   }
 }
 
+double mean_difference(const Image& a, const Image& b) {
+  double sum = 0;
+  for (std::size_t i = 0; i < a.rgb.size(); ++i) sum += std::abs(a.rgb[i] - b.rgb[i]);
+  return sum / static_cast<double>(a.rgb.size());
+}
+
+class Glides : public CanvasReuse {
+ protected:
+  // The engine's pace allows each frame 7,000 samples, for 61,103 pixels.
+  void glide(int frames, double factor) {
+    for (int frame = 0; frame < frames; ++frame) {
+      const std::uint64_t before = canvas.samples_iterated();
+      zoom(factor);
+      aim();
+      ASSERT_TRUE(canvas.is_gliding());
+      work();
+      EXPECT_LT(canvas.samples_iterated() - before, 7600U);
+    }
+  }
+
+  // In the errors of a picture with every pixel iterated, as against an antialiased one.
+  double error() {
+    const Image truth = rendered(16);
+    return mean_difference(canvas.picture(), truth) / mean_difference(rendered(1), truth);
+  }
+};
+
+TEST_F(Glides, LookAboutAsGoodAsWholePicturesForAnEighthOfTheSamples) {
+  recipe.view.rotation = 25;
+  settle();
+  glide(60, 1.05);
+  EXPECT_LT(error(), 1.3);
+  glide(60, 1 / 1.05);
+  EXPECT_LT(error(), 1.3);
+  expect_to_settle_as_render();
+}
+
+TEST_F(Glides, LightOldSamplesAsNewOnes) {
+  recipe.view = view_with("re=0.4 im=0.7 zoom=30", 301, 203);
+  recipe.style.shading.method = ColouringMethod::distance;
+  settle();
+  glide(40, 1.06);
+  EXPECT_LT(mean_difference(canvas.picture(), rendered(1)), 1);
+}
+
+TEST_F(Glides, GoOnThroughChangesOfColourLimitAndReference) {
+  recipe.view = scene_view("kf-1e14", 301, 203);
+  recipe.samples = 1;
+  precision = Precision::perturbed;
+  settle();
+  glide(5, 1.07);
+  recipe.style.shading.offset = 0.4;
+  recipe.view.iterations *= 2;
+  glide(5, 1.07);
+  EXPECT_LT(error(), 1.3);
+  canvas.end_glide();
+  work();
+  recipe.style.shading.offset = 0.7;
+  aim();
+  EXPECT_LT(error(), 1.3);
+  expect_to_settle_as_render();
+}
+
+TEST_F(Glides, LeaveNoTraceHoweverTheyAreInterrupted) {
+  for (int round = 0; round < 120; ++round) {
+    zoom(round % 11 == 0 ? 5 : round % 3 == 0 ? 1 : 0.8);
+    if (round % 5 == 0) pan(round % 13 - 6, 3);
+    if (round % 17 == 0) recipe.view.rotation += 10;
+    if (round % 7 == 0) recipe.style.shading.offset += 0.1;
+    if (round % 19 == 0)
+      recipe.style.shading.method = round % 2 == 0 ? ColouringMethod::trap : ColouringMethod::smooth;
+    if (round % 37 == 0) recipe.view.width -= 10;
+    engine.poses_as = round % 23 == 22 ? Backend::cuda : Backend::cpu;
+    aim();
+    if (round % 6 == 1) canvas.end_glide();
+    for (int piece = 0; piece < round % 4 && canvas.stage() != explorer::Stage::settled; ++piece) work();
+    if (round % 20 == 19) expect_to_settle_as_render();
+  }
+}
+
+TEST_F(Glides, AreNotForAnEngineThatKeepsUp) {
+  engine.ms_per_sample = 1e-4;
+  settle();
+  zoom(1.05);
+  aim();
+  work();
+  EXPECT_THAT(first_difference(canvas.picture(), rendered(1)), IsEmpty());
+}
+
+TEST_F(Glides, StartEvenIfTheLastPieceWasQuick) {
+  for (aim(); !canvas.has_field();) work();
+  engine.ms_per_sample = 1e-5;
+  settle();
+  engine.ms_per_sample = 4e-3;
+  glide(1, 1.05);
+}
+
 }  // namespace
 }  // namespace warpbrot::test
