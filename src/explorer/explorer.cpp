@@ -43,8 +43,9 @@ class Loop {
       input_.take_events([this](const SDL_Event& event) {
         if (event.type != SDL_USEREVENT) frames_owed_ = frames_after_input;
       });
-      const bool has_taken_all = input_.is_ready();
-      if (!has_taken_all) frames_owed_ = frames_after_input;
+      const bool has_backlog = input_.has_backlog();
+      const bool is_ready = input_.is_ready();
+      if (!is_ready) frames_owed_ = frames_after_input;
       if (session_.may_quit()) return;
       window_.prepare();
       fit_to_window();
@@ -52,7 +53,7 @@ class Loop {
       draw(had_slept ? window_.frame_period_ms() : std::min(elapsed_ms, 100.0));
       frame_ms_ = work.ms();
       window_.present();
-      if (replay_ != nullptr) replay_->presented(work.ms(), has_taken_all);
+      if (replay_ != nullptr) replay_->presented(work.ms(), has_backlog, is_ready);
       keep_pace();
     }
   }

@@ -20,6 +20,9 @@ class Input {
   void handle(SDL_Event event);
   // ImGui sees one state for each frame, so a click or a key that it needs holds back the events behind it.
   [[nodiscard]] bool is_ready() const { return frames_to_hold_ == 0; }
+  [[nodiscard]] bool has_backlog() const {
+    return !is_ready() && (held_ || SDL_HasEvents(SDL_KEYDOWN, SDL_MOUSEWHEEL) == SDL_TRUE);
+  }
   void begin_frame();
 
  private:

@@ -220,12 +220,12 @@ void Replay::drawn() {
   due_ms_ = clock_.ms();
 }
 
-void Replay::presented(double work_ms, bool has_taken_all) {
+void Replay::presented(double work_ms, bool has_backlog, bool is_ready) {
   section_.frame_ms.push_back(work_ms);
-  if (!has_taken_all) return;
+  if (has_backlog) return;
   for (const double due : unanswered_) section_.latency_ms.push_back(clock_.ms() - due);
   unanswered_.clear();
-  needs_frame_ = false;
+  needs_frame_ = !is_ready;
 }
 
 void Replay::close_section() {

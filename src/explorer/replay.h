@@ -22,8 +22,8 @@ class Replay {
   [[nodiscard]] double ms_until_due() const;
   // The frame is drawn, and then it is presented.
   void drawn();
-  // Input is answered once the frame `has_taken_all` of it.
-  void presented(double work_ms, bool has_taken_all);
+  // Input is answered by the first frame that leaves no backlog. Steps go on once the window is ready.
+  void presented(double work_ms, bool has_backlog, bool is_ready);
 
   // Call it once the session has ended.
   [[nodiscard]] std::string report(double quit_ms) const;
