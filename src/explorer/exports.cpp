@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/stopwatch.h"
@@ -57,14 +58,16 @@ FilmPath path_of(const Video& video) {
   return {Tour(std::move(places), pace)};
 }
 
-// Ever larger copies, until one takes long enough to time.
+// Ever larger copies, until two take long enough to time. A stall only adds, so the best pace counts.
 double time_a_trial(const Recipe& recipe, const EngineOptions& engine, Progress& progress) {
-  constexpr double long_enough_ms = 80;
+  constexpr double long_enough_ms = 40;
   constexpr double most_pixels = 4e6;
   const Stopwatch planning;
   const Plan plan = make_plan(recipe, engine, progress);
   const double plan_ms = planning.ms();
   const double pixels = 1.0 * recipe.view.width * recipe.view.height;
+  double best_ms = std::numeric_limits<double>::infinity();
+  int timed = 0;
   for (double wanted = 1024;; wanted *= 4) {
     const double shrink = std::min(1.0, std::sqrt(wanted / pixels));
     Recipe small = recipe;
@@ -72,8 +75,9 @@ double time_a_trial(const Recipe& recipe, const EngineOptions& engine, Progress&
     small.view.height = std::max(1, static_cast<int>(recipe.view.height * shrink));
     const Stopwatch clock;
     encode_png(render_image(small, plan.method, *plan.engine, progress, plan.grid_maker));
-    if (clock.ms() > long_enough_ms || wanted >= std::min(pixels, most_pixels))
-      return (plan_ms + clock.ms() * pixels / (1.0 * small.view.width * small.view.height)) / 1000;
+    best_ms = std::min(best_ms, clock.ms() * pixels / (1.0 * small.view.width * small.view.height));
+    timed += clock.ms() > long_enough_ms ? 1 : 0;
+    if (timed == 2 || wanted >= std::min(pixels, most_pixels)) return (plan_ms + best_ms) / 1000;
   }
 }
 
