@@ -95,6 +95,10 @@ void LensTab::lanes(const Session& session, float width) const {
     longest = std::max(longest, steps(lane));
     busy += static_cast<double>(steps(lane));
   }
+  if (!reading->has_warp_at(static_cast<int>(pixel_->x), static_cast<int>(pixel_->y))) {
+    fill_item(nullptr);
+    return show("This warp is still to be counted.", ink::faint);
+  }
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   for (int lane = 0; lane < warp.lanes; ++lane) {
     const float row = origin.y + lane_height * lane;
@@ -158,10 +162,14 @@ void LensTab::build(Session& session) {
          });
   const LensReading* const reading = session.frame() != nullptr ? session.frame()->lens.get() : nullptr;
   const bool current = reading != nullptr && reading->settings == lens;
-  show_fact("Efficiency",
-            current ? fmt::format("{:.1f}%, predicted", reading->slots.efficiency_pct()) : "...");
+  const bool is_sampled = current && reading->share_sampled < 1;
+  show_fact("Efficiency", current ? fmt::format("{:.1f}%, {}", reading->slots.efficiency_pct(),
+                                                is_sampled ? "from a sample" : "predicted")
+                                  : "...");
   show_fact("Useful", current ? fmt::format("{:.1f}% of lane slots", reading->slots.useful_pct()) : "...");
-  show_fact("Time", !current ? "..." : reading->ms ? fmt::format("{:.3f} ms", *reading->ms) : "needs a GPU");
+  show_fact("Time", current && reading->ms                 ? fmt::format("{:.3f} ms", *reading->ms)
+                    : current && !session.frame()->has_gpu ? "needs a GPU"
+                                                           : "...");
   heading(lens.kernel == Kernel::branchless                              ? "Wasted lane slots in each warp"
           : lens.kernel == Kernel::refill || lens.kernel == Kernel::fast ? "Lane slots won back in each warp"
                                                                          : "Idle lane slots in each warp");
