@@ -333,8 +333,8 @@ void Session::open_place(const Place& place) {
   for (const std::string& note : place.notes) say(note);
 }
 
-void Session::type_place(const std::string& typed) {
-  const std::string text = normalised_text(typed);
+void Session::type_place(std::string text) {
+  text = normalised_text(std::move(text));
   // Three lines from a forum look like a .kfr too, but leave the formula and the orientation as they are.
   const std::optional<ForeignFormat> format = foreign_format_of(without_paste_marks(text));
   const auto has = [&](std::string_view key) { return text.find(key) != std::string::npos; };

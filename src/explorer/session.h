@@ -68,7 +68,7 @@ class Session {
   void go_to(const View& view);
   void open(const Recipe& opened);
   // A `warpbrot render` command, a location file's text, or "Re: ... Im: ... Zoom: ...".
-  void type_place(const std::string& text);
+  void type_place(std::string text);
   void paste(const std::string& text);
   void restore_last_view();
   // Goes this share of the way to the minibrot near `pointer`, or near the centre.

@@ -60,6 +60,12 @@ bool edit_colour(const char* name, std::string_view tip, std::uint32_t& rgb, flo
     ImGui::OpenPopup("picker");
   explain(name, tip);
   bool changed = false;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float below = ImGui::GetItemRectMax().y + dp(2);
+  const bool has_room = below + dp(270) < screen.y;
+  ImGui::SetNextWindowPos({std::min(ImGui::GetItemRectMin().x, screen.x - dp(260)),
+                           has_room ? below : ImGui::GetItemRectMin().y - dp(2)},
+                          ImGuiCond_Always, {0, has_room ? 0.0F : 1.0F});
   if (ImGui::BeginPopup("picker")) {
     ImGui::SetNextItemWidth(dp(230));
     changed = ImGui::ColorPicker3("##picker", parts.data(),

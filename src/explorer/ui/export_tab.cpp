@@ -139,7 +139,7 @@ void ExportTab::picture(Desk desk, const Recipe& recipe) {
   show(!seconds ? "..." : *seconds < 1 ? "under a second" : "about " + rough_duration(*seconds));
   explain("Time", "From timing a small copy, once the view has settled.");
   const auto path = [&] {
-    const std::filesystem::path file = typed_path(picture_.file.text);
+    std::filesystem::path file = typed_path(picture_.file.text);
     if (!file.has_extension()) return std::filesystem::path(file.string() + ".png");
     if (!file_type_by_ending(file)) throw InputError("a picture's name must end in .png, .jpg, .tif or .exr");
     return file;
@@ -152,9 +152,8 @@ void ExportTab::picture(Desk desk, const Recipe& recipe) {
 void ExportTab::tour_stops(const Session& session) {
   const std::vector<Bookmark>& all = session.bookmarks.all();
   heading("Bookmarks to visit");
-  if (all.size() < 2)
-    show_wrapped("Bookmark two views or more with B, and tick them here in the order to visit them.",
-                 ink::faint);
+  show_wrapped(all.size() < 2 ? "Bookmark two views or more with B first." : "Tick two or more, in order.",
+               ink::faint);
   for (const Bookmark& bookmark : all) {
     const auto stop = std::ranges::find(stops_, bookmark.name);
     bool is_on = stop != stops_.end();
@@ -203,13 +202,14 @@ void ExportTab::video(Desk desk, const Recipe& recipe) {
   choose_number("Frame rate", "Frames a second.", fps_, {15, 24, 25, 30, 50, 60});
   file_controls(desk, video_);
   const auto complete = [&] {
-    if (is_tour_ && wanted.stops.size() < 2) throw InputError("tick at least two bookmarks");
     wanted.output = typed_path(video_.file.text);
     return wanted;
   };
+  ImGui::BeginDisabled(is_tour_ && wanted.stops.size() < 2);
   make_or_copy(
       session, video_.file, "Make video", [&] { session.make_video(complete()); },
       [&] { return complete().command(); });
+  ImGui::EndDisabled();
   if (is_tour_) tour_stops(session);
 }
 

@@ -67,6 +67,9 @@ void apply_theme(float scale) {
   ImGui::GetIO().Fonts->Clear();
   const float font_size = add_font("sans-serif").size;
   theme().code_font = add_font("monospace").font;
+#if IMGUI_VERSION_NUM >= 19200
+  style._NextFrameFontSizeBase = font_size;  // or the last font's size would stay
+#endif
 
   choose_colours(style);
   style.WindowPadding = {dp(12), dp(10)};

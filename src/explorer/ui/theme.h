@@ -38,8 +38,8 @@ struct Theme {
   // It lasts for as long as each frame asks for it.
   std::function<ImTextureID(const std::shared_ptr<const Image>&)> texture_of;
 
-  std::string hovered;  // the control that the pointer rests on
-  Stopwatch hovering;
+  std::string hovered;                // the control that the pointer rests on
+  std::optional<Stopwatch> hovering;  // empty once it has been used, and so needs no tooltip
   bool is_hovered = false;
   bool awaits_tooltip = false;
 

@@ -89,13 +89,13 @@ void explain(std::string_view name, std::string_view tip) {
       shared.found = {(low.x + high.x) / 2, (low.y + high.y) / 2};
     }
   }
-  if (tip.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
-    return;
-  if (shared.hovered != name) shared.hovering = {};
+  if (tip.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
+  if (shared.hovered != name) shared.hovering.emplace();
   shared.hovered = name;
   shared.is_hovered = true;
-  shared.awaits_tooltip = shared.hovering.ms() < delay_ms;
-  if (shared.awaits_tooltip) return;
+  if (ImGui::IsAnyItemActive()) shared.hovering.reset();
+  shared.awaits_tooltip = shared.hovering && shared.hovering->ms() < delay_ms;
+  if (!shared.hovering || shared.awaits_tooltip) return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1.0F);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {dp(10), dp(7)});
   ImGui::BeginTooltip();
