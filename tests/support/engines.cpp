@@ -127,10 +127,12 @@ std::vector<View> formula_views() {
 }
 
 std::vector<View> deep_formula_views(int width, int height) {
+  const char* const deep_ship =
+      "formula=burning-ship re=-1.86049638617966218047393305407049757 "
+      "im=-0.00043595411857784244816343366485907 zoom=4e25";
   std::vector<View> views;
   for (const char* settings :
-       {"formula=burning-ship re=-1.86049638617966218047393305407049757 "
-        "im=-0.00043595411857784244816343366485907 zoom=4e25",
+       {deep_ship,
         // The fold crosses the view, beside its centre.
         "formula=burning-ship re=-1.9 im=4e-61 zoom=1e60",
         "formula=tricorn re=-1.9 im=1e-70 zoom=1e70 stretch=30 stretch-angle=25",

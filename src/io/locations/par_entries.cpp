@@ -38,8 +38,8 @@ std::vector<ParSection> sections_of(std::string_view text) {
         section.body = {section.body.data(), at};
         section.is_closed = true;
       } else {
-        sections.push_back(
-            {brace > 0 ? trimmed(rest.substr(0, brace)) : before, {at + 1, 0}, lines.number(), false});
+        sections.push_back({brace > 0 ? trimmed(rest.substr(0, brace)) : before, rest.substr(brace + 1, 0),
+                            lines.number(), false});
       }
       is_inside = *at == '{';
       before = {};
