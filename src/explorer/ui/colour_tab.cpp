@@ -55,13 +55,16 @@ void ColourTab::swatches(Desk desk) {
     if (index % columns != 0) ImGui::SameLine();
     ImGui::PushID(static_cast<int>(index));
     if (hot_spot(palette.name, palette.name + (is_own ? "\nRight-click to take it off the list." : ""),
-                 {width, dp(22)}))
+                 {width, dp(points::control)}))
       session.choose_palette(palette);
     if (is_own && ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.keeper.forget_palette(palette.name);
     fill_item(strip_of(palette));
     if (palette == session.style.palette) outline_item(IM_COL32_WHITE);
     ImGui::PopID();
   }
+  // Its row has room for the first edits, which then move nothing below.
+  if (all.size() % columns != 0) ImGui::SameLine();
+  command_button(desk, "Load palette...", "Load...", width);
 }
 
 void ColourTab::gradient(Session& session) {
@@ -129,12 +132,10 @@ void ColourTab::build(Desk desk, Controls& controls) {
   ImGui::Spacing();
   swatches(desk);
   ImGui::Spacing();
-  const float quarter = share_of_row(4);
-  command_button(desk, "Fit to this view", "Fit to this view", 2 * quarter + ImGui::GetStyle().ItemSpacing.x);
+  const float half = share_of_row(2);
+  command_button(desk, "Fit to this view", "Fit to this view", half);
   ImGui::SameLine();
-  command_button(desk, "Cycle the colours", "Cycle", quarter);
-  ImGui::SameLine();
-  command_button(desk, "Load palette...", "Load...", quarter);
+  command_button(desk, "Cycle the colours", "Cycle", half);
 
   heading("Mapping");
   // One row serves whichever setting the method has, so the rest stay put.

@@ -23,8 +23,9 @@ void begin_bar(const char* name, ImVec2 at, ImVec2 size, ImGuiWindowFlags more =
   ImGui::SetNextWindowSize({std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ink::bar);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0.0F);
   ImGui::Begin(name, nullptr, docked | more);
-  ImGui::PopStyleVar();
+  ImGui::PopStyleVar(2);
   ImGui::PopStyleColor();
 }
 

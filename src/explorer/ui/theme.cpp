@@ -81,7 +81,7 @@ void apply_theme(float scale) {
   style.ScrollbarSize = dp(10);
   style.GrabMinSize = dp(4);
   style.WindowMinSize = {1, 1};
-  style.WindowBorderSize = style.ScrollbarRounding = 0;
+  style.ScrollbarRounding = 0;
   style.AntiAliasedLinesUseTex = false;
 }
 

@@ -167,7 +167,7 @@ bool slider(const char* name, std::string_view tip, double& value, double low, d
   const float x =
       start.x + std::round((end.x - start.x - dp(4)) * static_cast<float>(std::clamp(share, 0.0, 1.0)));
   ImGui::GetWindowDrawList()->AddRectFilled({start.x, end.y - dp(2)}, {x + dp(4), end.y}, ink::accent);
-  ImGui::GetWindowDrawList()->AddRectFilled({x, end.y - dp(6)}, {x + dp(4), end.y}, ink::accent);
+  ImGui::GetWindowDrawList()->AddRectFilled({x, end.y - dp(4)}, {x + dp(4), end.y}, ink::accent);
   explain(name, std::string(tip) + "\nCtrl+click to type a number.");
   return changed;
 }
