@@ -237,8 +237,25 @@ void Window::draw_inset(const Image& image, PixelOffset pointer) {
   SDL_RenderCopy(renderer_.get(), inset_.get(), nullptr, &place);
 }
 
+// Through ImGui these would be blended, which takes a software renderer longer than all the rest.
+void Window::fill_margins() {
+  const auto fill = [&](const SDL_Rect& place, ImU32 colour) {
+    const auto rgba = std::bit_cast<SDL_Color>(colour);
+    SDL_SetRenderDrawColor(renderer_.get(), rgba.r, rgba.g, rgba.b, rgba.a);
+    SDL_RenderFillRect(renderer_.get(), &place);
+  };
+  const Size whole = pixels();
+  const SDL_Rect area = picture_area();
+  const auto tabs = static_cast<int>(dp(points::tabs));
+  fill({0, 0, whole.width, area.y}, ink::bar);
+  fill({area.w, area.y, margins().width, tabs}, ink::bar);
+  fill({area.w, area.y + tabs, margins().width, std::max(0, area.h - tabs)}, ink::panel);
+  fill({0, area.y + area.h, whole.width, margins().height}, ink::bar);
+}
+
 // Debian's ImGui lacks the back end for SDL's renderer, which this replaces.
 void Window::draw_panels() {
+  if (shows_panels_) fill_margins();
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
   for (int i = 0; i < data.CmdListsCount; ++i) {

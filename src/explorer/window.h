@@ -78,6 +78,7 @@ class Window {
   // In the pointer's units.
   [[nodiscard]] Size largest_picture() const;
   void start_imgui();
+  void fill_margins();
   SDL_Texture* texture_of(const std::shared_ptr<const Image>& image);
 
   Library library_;

@@ -55,8 +55,8 @@ ImVec2 Overlays::on_screen(PixelOffset pixel) const {
 }
 
 void Overlays::fill(PixelOffset low, PixelOffset high, ImU32 colour) const {
-  const ImVec2 first = on_screen(low);
-  const ImVec2 last = on_screen(high);
+  const ImVec2 first = on_screen({std::max(low.x, 0.0), std::max(low.y, 0.0)});
+  const ImVec2 last = on_screen({std::min(high.x, 1.0 * area_.w), std::min(high.y, 1.0 * area_.h)});
   if (first.x < last.x && first.y < last.y)
     ImGui::GetBackgroundDrawList()->AddRectFilled(first, last, colour);
 }

@@ -21,12 +21,10 @@ constexpr ImGuiWindowFlags docked =
 void begin_bar(const char* name, ImVec2 at, ImVec2 size, ImGuiWindowFlags more = 0) {
   ImGui::SetNextWindowPos(at);
   ImGui::SetNextWindowSize({std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, ink::bar);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0.0F);
-  ImGui::Begin(name, nullptr, docked | more);
+  ImGui::Begin(name, nullptr, docked | more | ImGuiWindowFlags_NoBackground);  // the Window fills it
   ImGui::PopStyleVar(2);
-  ImGui::PopStyleColor();
 }
 
 void recent_files_menu(Session& session) {
@@ -176,7 +174,7 @@ void Panels::engine_tab(Session& session, double frame_ms) {
 void Panels::side_panel(Desk desk, double frame_ms) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float width = dp(points::side_panel);
-  const float tabs_height = dp(32);
+  const float tabs_height = dp(points::tabs);
   begin_bar("side panel", {screen.x - width, dp(points::menu_bar)},
             {width, screen.y - dp(points::menu_bar) - dp(points::status_line)});
   const float tab_width = std::floor(width / tab_table.size());
@@ -187,12 +185,11 @@ void Panels::side_panel(Desk desk, double frame_ms) {
   }
   const Tab tab = desk.session.lens_on ? Tab::lens : tab_;
   ImGui::SetCursorPos({0, tabs_height});
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, ImGui::GetColorU32(ImGuiCol_WindowBg));
   ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? ImGui::GetColorU32(ImGuiCol_ScrollbarGrab) : 0);
   // The scroll bar's room is always kept, or the controls would jump when it comes.
   const bool is_seen = begin_padded_child(tab_table[static_cast<std::size_t>(tab)].name,
                                           ImGuiWindowFlags_AlwaysVerticalScrollbar);
-  ImGui::PopStyleColor(2);
+  ImGui::PopStyleColor();
   scrolls_ = ImGui::GetScrollMaxY() > 0;
   if (is_seen && tab == Tab::place) place_.build(desk, controls_);
   if (is_seen && tab == Tab::colour) colour_.build(desk, controls_);

@@ -41,9 +41,9 @@ void choose_colours(ImGuiStyle& style) {
   // Surfaces are opaque, which a software renderer draws fastest.
   paint(IM_COL32(232, 234, 240, 255), {ImGuiCol_Text});
   paint(ink::faint, {ImGuiCol_TextDisabled});
-  paint(IM_COL32(29, 32, 39, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
+  paint(ink::panel, {ImGuiCol_WindowBg});
   paint(IM_COL32(35, 38, 47, 255), {ImGuiCol_PopupBg});
-  paint(ink::bar, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
+  paint(ink::bar, {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
   paint(ink::well, {ImGuiCol_FrameBg});
   paint(IM_COL32(56, 62, 77, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Button,
                                     ImGuiCol_Header, ImGuiCol_Separator});
@@ -52,7 +52,8 @@ void choose_colours(ImGuiStyle& style) {
   paint(IM_COL32(92, 102, 127, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
                                       ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   paint(IM_COL32(150, 108, 46, 255), {ImGuiCol_PlotHistogram});
-  paint(IM_COL32_BLACK_TRANS, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  paint(IM_COL32_BLACK_TRANS,
+        {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg});
   paint(ink::accent, {ImGuiCol_CheckMark});
   paint(IM_COL32(255, 184, 77, 90), {ImGuiCol_TextSelectedBg});
   paint(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});

@@ -19,6 +19,7 @@ namespace points {
 constexpr float menu_bar = 28;
 constexpr float status_line = 26;
 constexpr float side_panel = 352;
+constexpr float tabs = 32;
 constexpr float control = 24;  // the height of one
 constexpr float label = 104;   // the column before it
 }  // namespace points
@@ -28,6 +29,7 @@ constexpr ImU32 accent = IM_COL32(255, 184, 77, 255);
 constexpr ImU32 fault = IM_COL32(255, 112, 102, 255);
 constexpr ImU32 faint = IM_COL32(158, 164, 178, 255);
 constexpr ImU32 bar = IM_COL32(20, 22, 27, 255);
+constexpr ImU32 panel = IM_COL32(29, 32, 39, 255);
 constexpr ImU32 well = IM_COL32(44, 48, 59, 255);
 }  // namespace ink
 
