@@ -222,6 +222,8 @@ void Replay::drawn() {
 
 void Replay::presented(double work_ms, bool has_backlog, bool is_ready) {
   section_.frame_ms.push_back(work_ms);
+  if (std::exchange(shown_, session_.shared_frame()).lock() != session_.shared_frame())
+    ++section_.new_pictures;
   if (has_backlog) return;
   for (const double due : unanswered_) section_.latency_ms.push_back(clock_.ms() - due);
   unanswered_.clear();
@@ -235,6 +237,7 @@ void Replay::close_section() {
       {"name", section_.name},
       {"seconds", seconds},
       {"presented_fps", static_cast<double>(section_.frame_ms.size()) / seconds},
+      {"painted_fps", static_cast<double>(section_.new_pictures) / seconds},
       {"computed_fps", static_cast<double>(now.sharp_frames - section_.start.sharp_frames) / seconds},
       {"julia_inset_fps", static_cast<double>(session_.julia_sketches() - section_.julia_sketches) / seconds},
       {"samples_iterated", now.samples - section_.start.samples},

@@ -38,6 +38,7 @@ class Replay {
     double start_ms;
     Painter::Tally start;
     std::uint64_t julia_sketches = 0;
+    std::uint64_t new_pictures = 0;
     std::vector<double> frame_ms = {};
     std::vector<double> latency_ms = {};
     std::optional<double> sharp_ms = {};
@@ -64,6 +65,7 @@ class Replay {
   double played_ = 0;  // of a step that lasts several frames
   double doublings_ = 0;
   bool needs_frame_ = true;
+  std::weak_ptr<const Frame> shown_;
   std::optional<std::string> screenshot_;
   SDL_Point pointer_{0, 0};
   std::mt19937 random_{1};

@@ -211,6 +211,14 @@ TEST_F(Explore, AStopDragsAndOneUndoTakesThatBack) {
   EXPECT_THAT(replay(drag + "key z\n", tall)["command"].get<std::string>(), Not(HasSubstr("--palette")));
 }
 
+TEST_F(Explore, OnlyANewPictureCountsAsPainted) {
+  const Json sections =
+      replay("settle\nmeasure idle\nwait 0.1\nmeasure recolour\nkey n\nsettle\n")["sections"];
+  EXPECT_EQ(sections[1]["painted_fps"], 0);
+  EXPECT_GT(sections[2]["painted_fps"], 0);
+  EXPECT_EQ(sections[2]["samples_iterated"], 0);
+}
+
 TEST_F(Explore, TheButtonsOfAMorphWaitForAClick) {
   const std::string seahorse = "seahorse " + std::string(tall);
   const Json by_key = replay("move 20 200\nkey 2\nsettle\n", seahorse);
