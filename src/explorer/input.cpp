@@ -133,7 +133,11 @@ void Input::handle(SDL_Event event) {
 
 void Input::take_events(const std::function<void(const SDL_Event&)>& notice) {
   if (is_ready() && held_) handle(*std::exchange(held_, std::nullopt));
-  for (SDL_Event event; is_ready() && SDL_PollEvent(&event) != 0;) {
+  // SDL_PollEvent would stop at a mark that the last wait left in the queue, and what follows would be a
+  // frame late.
+  SDL_PumpEvents();
+  for (SDL_Event event;
+       is_ready() && SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;) {
     notice(event);
     handle(event);
   }
