@@ -147,8 +147,8 @@ target_sources(warpbrot_explorer PRIVATE explorer/exports.cpp explorer/file_kind
 if(WARPBROT_HAS_WINDOW)
   set(window_sources
     explorer.cpp input.cpp replay.cpp script.cpp window.cpp ui/colour_tab.cpp ui/commands.cpp ui/controls.cpp ui/dialogs.cpp
-    ui/export_tab.cpp ui/file_dialog.cpp ui/lens_tab.cpp ui/overlays.cpp ui/panels.cpp ui/place_tab.cpp ui/system_font.cpp
-    ui/theme.cpp ui/widgets.cpp)
+    ui/export_tab.cpp ui/file_dialog.cpp ui/fonts.cpp ui/lens_tab.cpp ui/overlays.cpp ui/panels.cpp ui/place_tab.cpp
+    ui/system_font.cpp ui/theme.cpp ui/widgets.cpp)
   list(TRANSFORM window_sources PREPEND explorer/)
   target_sources(warpbrot_explorer_window PRIVATE ${window_sources})
   target_link_libraries(warpbrot_explorer_window PRIVATE warpbrot_window)

@@ -92,7 +92,7 @@ void Window::prepare() {
   std::erase_if(small_textures_, [](const auto& entry) { return !entry.second.is_wanted; });
   for (auto& [image, small] : small_textures_) small.is_wanted = false;
   const float wanted = wanted_panel_scale();
-  if (font_ && wanted == theme_.scale) return;
+  if (font_ && wanted == theme_.scale && !theme_.fonts.are_stale()) return;
   apply_theme(wanted);
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   unsigned char* rgba = nullptr;

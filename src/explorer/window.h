@@ -41,7 +41,7 @@ class Window {
   void toggle_panels();
   void scale_panels(double more);
 
-  // Before each frame: follows the display's scale.
+  // Before each frame: follows the display's scale, and loads letters that the last frame lacked.
   void prepare();
   // Shows `frame`, which may be null, moved and scaled to where it lies in `view`.
   void draw_picture(const std::shared_ptr<const Frame>& frame, const View& view, bool lens);

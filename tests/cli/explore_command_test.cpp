@@ -242,6 +242,19 @@ TEST_F(Explore, ABookmarkIsRenamedAndThenServesAsAPlace) {
   expect_refusal("explore --last", "no view");
 }
 
+TEST_F(Explore, LettersOfAnyScriptAreDrawn) {
+  // Two Georgian letters, which DejaVu has. Without a font for them, both would be the same mark.
+  if (shell("fc-list ':charset=10d0 10e4'").output.find(".ttf") == std::string::npos)
+    GTEST_SKIP() << "fc-list knows no font for Georgian";
+  const auto panel_with = [&](const std::string& name) {
+    replay("settle\nclick 'Bookmark name'\ntype " + name + "\nwait 0.6\nscreenshot shot.png\n", tall);
+    return read_png(folder / "shot.png");
+  };
+  const Image first = panel_with("\u10d0");
+  EXPECT_TRUE(first == panel_with("\u10d0"));
+  EXPECT_FALSE(first == panel_with("\u10e4"));
+}
+
 TEST_F(Explore, AnExportEqualsItsCopiedCommand) {
   // Pasting the command goes to the crop.
   const Json report = replay(

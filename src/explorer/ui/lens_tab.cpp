@@ -49,7 +49,7 @@ Precision precision_in_use(const Session& session) {
 
 // Long lines go on further in.
 void show_code(std::string_view code) {
-  ImGui::PushFont(theme().code_font);
+  ImGui::PushFont(theme().fonts.code());
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   const auto columns = static_cast<std::size_t>(
       std::max(24.0F, ImGui::GetContentRegionAvail().x / ImGui::CalcTextSize("m").x));

@@ -210,7 +210,7 @@ void Overlays::profile() const {
           "Profile", &is_open,
           ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoResize)) {
     if (button("Copy", "Copies the report as text.")) SDL_SetClipboardText(session_.profile_text.c_str());
-    ImGui::PushFont(theme().code_font);
+    ImGui::PushFont(theme().fonts.code());
     show(session_.profile_text);
     ImGui::PopFont();
   }

@@ -1,11 +1,16 @@
 #include "explorer/ui/system_font.h"
 
 #include <fontconfig/fontconfig.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <memory>
-#include <string_view>
+#include <optional>
+#include <span>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/images/codec_library.h"
 
 namespace warpbrot::explorer {
@@ -18,41 +23,74 @@ struct Fontconfig {
   WARPBROT_CODEC_FUNCTION(FcNameParse);
   WARPBROT_CODEC_FUNCTION(FcConfigSubstitute);
   WARPBROT_CODEC_FUNCTION(FcDefaultSubstitute);
-  WARPBROT_CODEC_FUNCTION(FcFontMatch);
+  WARPBROT_CODEC_FUNCTION(FcFontSort);
+  WARPBROT_CODEC_FUNCTION(FcFontSetDestroy);
+  WARPBROT_CODEC_FUNCTION(FcCharSetHasChar);
+  WARPBROT_CODEC_FUNCTION(FcPatternGetBool);
+  WARPBROT_CODEC_FUNCTION(FcPatternGetCharSet);
   WARPBROT_CODEC_FUNCTION(FcPatternGetString);
   WARPBROT_CODEC_FUNCTION(FcPatternGetInteger);
   WARPBROT_CODEC_FUNCTION(FcPatternDestroy);
 };
 
-std::optional<FontFile> matching_font(const Fontconfig& fc, const std::string& name) {
-  using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
-  const Pattern wanted(fc.FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str())), fc.FcPatternDestroy);
-  if (!wanted || fc.FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern) == FcFalse) return std::nullopt;
-  fc.FcDefaultSubstitute(wanted.get());
-  FcResult result{};
-  const Pattern match(fc.FcFontMatch(nullptr, wanted.get(), &result), fc.FcPatternDestroy);
-  if (!match) return std::nullopt;
+// ImGui reads the plain outlines of TrueType and OpenType files: no bitmaps, no colour, and of variable fonts
+// only TrueType's, in their default instance.
+std::optional<FontFile> readable_file(const Fontconfig& fc, const FcPattern* font) {
   const auto text_under = [&](const char* key) {
     FcChar8* text = nullptr;
-    fc.FcPatternGetString(match.get(), key, 0, &text);
+    fc.FcPatternGetString(font, key, 0, &text);
     return std::string(text != nullptr ? reinterpret_cast<const char*>(text) : "");
   };
-  int index = 0;
-  fc.FcPatternGetInteger(match.get(), FC_INDEX, 0, &index);
+  const auto is = [&](const char* key) {
+    FcBool answer = FcFalse;
+    fc.FcPatternGetBool(font, key, 0, &answer);
+    return answer == FcTrue;
+  };
+  int index = 0;  // the face, and above its 16 bits the instance of a variable font
+  fc.FcPatternGetInteger(font, FC_INDEX, 0, &index);
   const std::string path = text_under(FC_FILE);
-  // ImGui reads no other kind, nor the web's packed form of this one.
-  if (text_under(FC_FONTFORMAT) != "TrueType" || path.find(".woff") != std::string::npos) return std::nullopt;
-  return FontFile{path, index & 0xffff};
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  const bool is_variable = is(FC_VARIABLE) || index > 0xffff;
+  if ((ending != ".ttf" && ending != ".ttc" && ending != ".otf" && ending != ".otc") || !is(FC_OUTLINE) ||
+      is(FC_COLOR) || (is_variable && text_under(FC_FONTFORMAT) != "TrueType") ||
+      access(path.c_str(), R_OK) != 0)
+    return std::nullopt;
+  return FontFile{path, index & 0xffff, {}};
+}
+
+std::vector<FontFile> matching_fonts(const Fontconfig& fc, const std::string& name, std::u32string letters) {
+  const std::unique_ptr<FcPattern, void (*)(FcPattern*)> wanted(
+      fc.FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str())), fc.FcPatternDestroy);
+  if (!wanted || fc.FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern) == FcFalse) return {};
+  fc.FcDefaultSubstitute(wanted.get());
+  FcResult result{};
+  const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> sorted(
+      fc.FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result), fc.FcFontSetDestroy);
+  if (!sorted) return {};
+  std::vector<FontFile> files;
+  for (const FcPattern* const font : std::span(sorted->fonts, sorted->nfont)) {
+    FcCharSet* known = nullptr;
+    if (fc.FcPatternGetCharSet(font, FC_CHARSET, 0, &known) != FcResultMatch) continue;
+    const auto drawn = std::ranges::partition(
+        letters, [&](char32_t letter) { return fc.FcCharSetHasChar(known, letter) == FcFalse; });
+    std::optional<FontFile> file = drawn.empty() ? std::nullopt : readable_file(fc, font);
+    if (!file) continue;
+    file->letters.assign(drawn.begin(), drawn.end());
+    letters.erase(drawn.begin(), drawn.end());
+    files.push_back(std::move(*file));
+  }
+  return files;
 }
 
 }  // namespace
 
-std::optional<FontFile> system_font(const std::string& family) {
+std::vector<FontFile> system_fonts(const std::string& family, std::u32string letters) {
+  if (letters.empty()) return {};
   try {
     static const Fontconfig fc;
-    return matching_font(fc, family + ":fontformat=TrueType");
+    return matching_fonts(fc, family, std::move(letters));
   } catch (const Error&) {
-    return std::nullopt;
+    return {};
   }
 }
 

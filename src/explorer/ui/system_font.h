@@ -1,17 +1,18 @@
 // The desktop's fonts, from fontconfig.
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 namespace warpbrot::explorer {
 
 struct FontFile {
   std::string path;
   int face;
+  std::u32string letters;  // that it is the best font for
 };
 
-// The TrueType font that stands for a family such as "sans-serif". Empty on a system without one.
-std::optional<FontFile> system_font(const std::string& family);
+// The fonts that draw these letters for a family such as "sans-serif". Letters that none has are left out.
+std::vector<FontFile> system_fonts(const std::string& family, std::u32string letters);
 
 }  // namespace warpbrot::explorer

@@ -1,38 +1,9 @@
 #include "explorer/ui/theme.h"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <array>
-
-#include "explorer/ui/system_font.h"
+#include <initializer_list>
 
 namespace warpbrot::explorer {
 namespace {
-
-struct AddedFont {
-  ImFont* font;
-  float size;
-};
-
-AddedFont add_font(const std::string& family) {
-  // Latin, Greek, Cyrillic, Vietnamese, punctuation, and the commonest symbols.
-  static constexpr std::array<ImWchar, 15> glyphs{0x20,   0x24f,  0x370,  0x52f,  0x1e00,
-                                                  0x1eff, 0x2010, 0x203a, 0x2190, 0x2193,
-                                                  0x2212, 0x2212, 0x2605, 0x2665, 0};
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFontConfig config;
-  config.OversampleH = config.OversampleV = 1;  // glyphs are copied, never scaled
-  config.PixelSnapH = true;
-  const std::optional<FontFile> file = system_font(family);
-  if (!file || access(file->path.c_str(), R_OK) != 0) {
-    config.SizePixels = 13 * std::max(1.0F, std::floor(theme().scale));
-    return {atlas.AddFontDefault(&config), config.SizePixels};
-  }
-  config.FontNo = file->face;
-  config.RasterizerMultiply = 1.15F;
-  return {atlas.AddFontFromFileTTF(file->path.c_str(), dp(16), &config, glyphs.data()), dp(16)};
-}
 
 void choose_colours(ImGuiStyle& style) {
   const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
@@ -65,9 +36,7 @@ void apply_theme(float scale) {
   theme().scale = scale;
   ImGuiStyle& style = ImGui::GetStyle();
   style = ImGuiStyle();
-  ImGui::GetIO().Fonts->Clear();
-  const float font_size = add_font("sans-serif").size;
-  theme().code_font = add_font("monospace").font;
+  const float font_size = theme().fonts.load(scale);
 #if IMGUI_VERSION_NUM >= 19200
   style._NextFrameFontSizeBase = font_size;  // or the last font's size would stay
 #endif

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "base/stopwatch.h"
+#include "explorer/ui/fonts.h"
 #include "model/image.h"
 
 namespace warpbrot::explorer {
@@ -36,7 +37,7 @@ constexpr ImU32 well = IM_COL32(44, 48, 59, 255);
 // What all widgets share. It lives in ImGui's context.
 struct Theme {
   float scale = 1;
-  ImFont* code_font = nullptr;
+  Fonts fonts;
   // It lasts for as long as each frame asks for it.
   std::function<ImTextureID(const std::shared_ptr<const Image>&)> texture_of;
 

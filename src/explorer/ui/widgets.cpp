@@ -43,6 +43,7 @@ std::string fault_of(const std::function<void()>& action) {
 }  // namespace
 
 void show(std::string_view text, std::optional<ImU32> colour) {
+  theme().fonts.want(text);
   if (colour) ImGui::PushStyleColor(ImGuiCol_Text, *colour);
   ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
   if (colour) ImGui::PopStyleColor();
@@ -73,6 +74,7 @@ std::string elided(std::string_view text, float width) {
     shown = std::string(text.substr(0, letter_at(kept - 1)))
                 .append("...")
                 .append(text.substr(letter_at(text.size() - kept)));
+  theme().fonts.want(shown);
   return shown;
 }
 
@@ -251,6 +253,7 @@ void TextField::edit(const char* name, std::string_view tip, const std::string& 
     text_ = value_ = value;
     fault_.clear();
   }
+  theme().fonts.want(text_);
   {
     const FaultFrame frame(fault_);
     ImGui::InputText(hidden_label(name).c_str(), &text_, ImGuiInputTextFlags_AutoSelectAll);
@@ -268,6 +271,7 @@ void TextField::edit(const char* name, std::string_view tip, const std::string& 
 
 bool Entry::edit(const char* name, std::string_view tip, const char* hint, int lines) {
   const std::string label = hidden_label(name);
+  theme().fonts.want(text);
   const FaultFrame frame(fault);
   const bool entered =
       lines > 1
