@@ -182,6 +182,11 @@ TEST_F(Explore, TypedTextMovesTheViewAndBadTextIsMarkedInItsField) {
   EXPECT_EQ(report["view"]["zoom"], "1.3333");
   EXPECT_GT(fault_pixels("marked.png"), 2000);
   EXPECT_LT(fault_pixels("mended.png"), 20);
+  // The panel's rows under the coordinates stay where they are.
+  const Image marked = read_png(folder / "marked.png");
+  const Image mended = read_png(folder / "mended.png");
+  for (int y = 250; y < 440; ++y)
+    ASSERT_TRUE(std::equal(marked.at(60, y), marked.at(0, y + 1), mended.at(60, y))) << "row " << y;
 }
 
 TEST_F(Explore, APlaceFromAForumCanBePastedIntoAnyOfItsFields) {

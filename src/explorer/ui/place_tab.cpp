@@ -25,23 +25,15 @@ void coordinates(Desk desk, Controls& controls) {
   controls.type(session, "im", "Im", digits(session.navigator.view().im, "imaginary"));
   controls.type(session, "zoom", "Zoom",
                 "The view is 4 / zoom high, as in Kalles Fraktaler. Such as 2.5e40.");
-  // What ends a row is placed first, since a field's fault takes the lines under it.
-  const auto beside = [&](const std::function<void(float)>& control) {
-    const ImVec2 start = ImGui::GetCursorPos();
-    ImGui::SetCursorPosX(start.x + ImGui::GetContentRegionAvail().x - dp(56));
-    control(dp(56));
-    ImGui::SetCursorPos(start);
-    return -dp(62);
-  };
-  controls.type(session, "rotate", "Rotation", "In degrees. Ctrl + drag turns the picture too.",
-                beside([&](float width) {
-                  const bool flip = session.navigator.view().flip;
-                  if (button("Flip", "Points the imaginary axis down.\n--flip", width, flip))
-                    session.change(setting_named("flip"), text_of(!flip));
-                }));
+  controls.type(session, "rotate", "Rotation", "In degrees. Ctrl + drag turns the picture too.", -dp(62));
+  ImGui::SameLine();
+  const bool flip = session.navigator.view().flip;
+  if (button("Flip", "Points the imaginary axis down.\n--flip", dp(56), flip))
+    session.change(setting_named("flip"), text_of(!flip));
   controls.type(session, "iterations", "Limit",
-                "A point that lasts so many iterations counts as inside the set.",
-                beside([&](float width) { command_button(desk, "Automatic limit", "Auto", width); }));
+                "A point that lasts so many iterations counts as inside the set.", -dp(62));
+  ImGui::SameLine();
+  command_button(desk, "Automatic limit", "Auto", dp(56));
 }
 
 void travel(Desk desk) {

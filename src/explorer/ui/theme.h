@@ -46,7 +46,8 @@ struct Theme {
   bool is_hovered = false;
   bool awaits_tooltip = false;
 
-  bool escaped = false;  // the key was pressed for this frame
+  bool escaped = false;      // the key was pressed for this frame
+  ImGuiID faulty_field = 0;  // whose reason is shown
 
   std::string sought;  // by a replay, which is told the control's middle
   std::optional<ImVec2> found;

@@ -40,6 +40,25 @@ std::string fault_of(const std::function<void()>& action) {
   }
 }
 
+// Over the picture and level with the last item, so that it neither moves nor covers a control.
+void call_out(const std::string& text) {
+  theme().fonts.want(text);
+  const float right = ImGui::GetWindowPos().x - dp(6);
+  const float wrap = std::clamp(right - dp(28), dp(60), dp(340));
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
+  const float level = std::floor((ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2);
+  const float lowest = ImGui::GetWindowPos().y + ImGui::GetWindowHeight() - size.y - dp(7);
+  const ImVec2 at{std::floor(right - size.x - dp(10)),
+                  std::floor(std::min(level - ImGui::GetFontSize() / 2, lowest))};
+  const ImVec2 low{at.x - dp(10), at.y - dp(7)};
+  const ImVec2 high{right, at.y + size.y + dp(7)};
+  ImDrawList& draw = *ImGui::GetForegroundDrawList();
+  draw.AddRectFilled(low, high, ink::fault);
+  draw.AddRectFilled({low.x + dp(1), low.y + dp(1)}, {high.x - dp(1), high.y - dp(1)}, ink::bar);
+  draw.AddTriangleFilled({right, level - dp(6)}, {right + dp(8), level}, {right, level + dp(6)}, ink::fault);
+  draw.AddText(nullptr, 0, at, ImGui::GetColorU32(ImGuiCol_Text), text.c_str(), nullptr, wrap);
+}
+
 }  // namespace
 
 void show(std::string_view text, std::optional<ImU32> colour) {
@@ -266,7 +285,12 @@ void TextField::edit(const char* name, std::string_view tip, const std::string& 
   } else if (is_done) {
     fault_ = text_ == value_ ? "" : fault_of([&] { take(text_); });
   }
-  if (!fault_.empty()) show_wrapped(fault_, ink::fault);
+  if (fault_.empty()) return;
+  // Of several marked fields, the one that was last used or pointed at gives its reason.
+  const ImGuiID id = ImGui::GetID(name);
+  if (is_done || ImGui::IsItemHovered()) theme().faulty_field = id;
+  const bool is_covered = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (theme().faulty_field == id && ImGui::IsItemVisible() && !is_covered) call_out(fault_);
 }
 
 bool Entry::edit(const char* name, std::string_view tip, const char* hint, int lines) {

@@ -53,7 +53,7 @@ enum class DialogAnswer { none, yes, no };
 DialogAnswer dialog_buttons(std::string_view fault, const char* verb, std::string_view tip);
 
 // A value that can be typed over. Text that `take` refuses with an Error stays in the field, marked and with
-// the reason under it, until it is mended, Escape is pressed, or the value changes.
+// the reason beside it, until it is mended, Escape is pressed, or the value changes.
 class TextField {
  public:
   using Take = std::function<void(const std::string&)>;
