@@ -60,7 +60,8 @@ class Loop {
 
  private:
   bool wait_for_a_reason(const Progress& interrupt) {
-    if (session_.busy() || theme().awaits_tooltip || theme().fonts.are_stale() || frames_owed_-- > 0) return false;
+    if (session_.busy() || theme().awaits_tooltip || theme().fonts.are_stale() || frames_owed_-- > 0)
+      return false;
     frames_owed_ = 0;
     const double nap_ms = replay_ != nullptr ? replay_->ms_until_due() : 1e12;
     const Stopwatch napping;

@@ -12,7 +12,8 @@ namespace warpbrot::explorer {
 namespace {
 
 // From first to last: Latin, Greek and Cyrillic, Vietnamese, and punctuation.
-constexpr auto common_letters = std::to_array<ImWchar>({0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x203a, 0});
+constexpr auto common_letters =
+    std::to_array<ImWchar>({0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x203a, 0});
 // At the largest scale, these take a texture of 4096x4096.
 constexpr std::size_t most_rare_letters = 2000;
 
