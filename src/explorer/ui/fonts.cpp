@@ -55,7 +55,9 @@ Fonts::Added Fonts::add(const std::string& family, float scale) {
     for (const char32_t letter : file.letters) ranges.insert(ranges.end(), 2, static_cast<ImWchar>(letter));
     ranges.push_back(0);
     config.FontNo = file.face;
-    atlas.AddFontFromFileTTF(file.path.c_str(), size, &config, ranges.data());
+    // The size is that of a line, and fonts for Asian scripts leave more room between theirs.
+    const float own_size = file.path == latin[0].path ? size : std::round(1.2F * size);
+    atlas.AddFontFromFileTTF(file.path.c_str(), own_size, &config, ranges.data());
   }
   return {font, size};
 }
