@@ -21,22 +21,19 @@ warpbrot_layer(colour
   USES warpbrot_model)
 
 warpbrot_layer(io
-  SOURCES images/npy_writer.cpp images/png_reader.cpp images/png_strips.cpp images/png_text.cpp images/png_writer.cpp
-          locations/bookmarks.cpp locations/command_text.cpp locations/f3_toml.cpp locations/foreign.cpp
-          locations/kf_settings.cpp locations/kfr.cpp locations/location_output.cpp locations/par.cpp
-          locations/par_entries.cpp locations/place.cpp locations/recipe_text.cpp locations/unread_formats.cpp
-          locations/xpf.cpp locations/xpf_commands.cpp
-          palettes/fractint_colours.cpp palettes/gimp.cpp palettes/kf_colours.cpp palettes/palette_file.cpp
-          palettes/style_file.cpp palettes/ugr.cpp video/video_encoder.cpp
+  SOURCES images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp
+          images/exr_writer.cpp images/exr_zip.cpp images/jpeg_reader.cpp images/jpeg_writer.cpp images/npy_writer.cpp
+          images/picture_format.cpp images/png_reader.cpp images/png_strips.cpp images/png_text.cpp
+          images/png_writer.cpp images/seekable_output.cpp images/tiff_file.cpp locations/bookmarks.cpp
+          locations/command_text.cpp locations/explorer_state.cpp locations/exr_header.cpp locations/f3_toml.cpp
+          locations/foreign.cpp locations/kf_settings.cpp locations/kfr.cpp locations/location_output.cpp
+          locations/par.cpp locations/par_entries.cpp locations/place.cpp locations/recipe_comments.cpp
+          locations/recipe_text.cpp locations/stored_field.cpp locations/typed_place.cpp locations/unread_formats.cpp
+          locations/xpf.cpp locations/xpf_commands.cpp palettes/fractint_colours.cpp palettes/gimp.cpp
+          palettes/kf_colours.cpp palettes/palette_file.cpp palettes/style_file.cpp palettes/ugr.cpp
+          video/video_encoder.cpp
   USES warpbrot_model nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::png PkgConfig::zlib)
-target_sources(warpbrot_io PRIVATE io/locations/explorer_state.cpp io/locations/typed_place.cpp)
 target_link_libraries(warpbrot_io PRIVATE tomlplusplus::tomlplusplus warpbrot_codecs)
-set(print_and_raw
-  images/codec_library.cpp images/deflated_rows.cpp images/exr_field.cpp images/exr_reader.cpp images/exr_writer.cpp
-  images/exr_zip.cpp images/jpeg_reader.cpp images/jpeg_writer.cpp images/picture_format.cpp images/seekable_output.cpp
-  images/tiff_file.cpp locations/exr_header.cpp locations/recipe_comments.cpp locations/stored_field.cpp)
-list(TRANSFORM print_and_raw PREPEND io/)
-target_sources(warpbrot_io PRIVATE ${print_and_raw})
 
 warpbrot_layer(deep
   SOURCES any_orbit.cpp big_orbit.cpp bla_table.cpp digit_orbit.cpp ending_rules.cpp fixed_orbit.cpp folded_table.cpp
@@ -99,11 +96,11 @@ warpbrot_layer(render
   USES warpbrot_colour warpbrot_cpu warpbrot_deep warpbrot_gpu)
 
 warpbrot_layer(jobs
-  SOURCES batch.cpp film.cpp film_job.cpp film_limit.cpp keyframes.cpp picture_job.cpp poster.cpp resuming.cpp shard.cpp strip_file.cpp
-          work_folder.cpp work_lock.cpp zoom_path.cpp
-          camera.cpp field_file.cpp field_store.cpp film_colours.cpp film_engine.cpp film_path.cpp flight.cpp ladder.cpp tour.cpp
+  SOURCES batch.cpp camera.cpp field_file.cpp field_store.cpp film.cpp film_colours.cpp film_engine.cpp film_job.cpp
+          film_limit.cpp film_path.cpp flight.cpp keyframes.cpp ladder.cpp picture_job.cpp picture_source.cpp poster.cpp
+          recolouring.cpp resuming.cpp shard.cpp strip_file.cpp strip_writer.cpp tour.cpp work_folder.cpp work_lock.cpp
+          zoom_path.cpp
   USES warpbrot_io warpbrot_render)
-target_sources(warpbrot_jobs PRIVATE jobs/picture_source.cpp jobs/recolouring.cpp jobs/strip_writer.cpp)
 
 warpbrot_layer(lab
   SOURCES bench/embedded.cpp bench/excerpt.cpp bench/facts.cpp bench/lab.cpp bench/nvcc.cpp bench/timing.cpp
@@ -133,17 +130,14 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 
 warpbrot_layer(explorer
-  SOURCES canvas.cpp gestures.cpp julia_inset.cpp lens.cpp navigator.cpp painter.cpp scout.cpp session.cpp worklist.cpp
+  SOURCES autopilot.cpp canvas.cpp canvas_preludes.cpp exports.cpp file_kinds.cpp gestures.cpp julia_inset.cpp
+          keeper.cpp lattice.cpp lens.cpp navigator.cpp orbit_trace.cpp painter.cpp picture_layer.cpp rulings.cpp
+          scout.cpp session.cpp session_files.cpp thumbnails.cpp warp_sampler.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
-target_sources(warpbrot_explorer PRIVATE explorer/autopilot.cpp explorer/orbit_trace.cpp)
-target_sources(warpbrot_explorer PRIVATE explorer/canvas_preludes.cpp explorer/lattice.cpp explorer/rulings.cpp
-               explorer/warp_sampler.cpp)
 
 # The part of the explorer that needs SDL and ImGui, which the tests reach only through the program.
 add_library(warpbrot_explorer_window STATIC)
 target_link_libraries(warpbrot_explorer_window PUBLIC warpbrot_explorer)
-target_sources(warpbrot_explorer PRIVATE explorer/exports.cpp explorer/file_kinds.cpp explorer/keeper.cpp
-               explorer/picture_layer.cpp explorer/session_files.cpp explorer/thumbnails.cpp)
 if(WARPBROT_HAS_WINDOW)
   set(window_sources
     explorer.cpp input.cpp replay.cpp script.cpp window.cpp ui/colour_tab.cpp ui/commands.cpp ui/controls.cpp ui/dialogs.cpp

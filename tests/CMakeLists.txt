@@ -8,15 +8,16 @@ add_executable(warpbrot_tests
   cli/basics_command_test.cpp
   cli/explore_command_test.cpp
   cli/formulas_test.cpp
+  cli/print_formats_test.cpp
   cli/profile_command_test.cpp
   cli/program_command_test.cpp
-  cli/print_formats_test.cpp
   cli/raw_data_test.cpp
   cli/render_command_test.cpp
   colour/adaptive_test.cpp
   colour/colour_test.cpp
   colour/fit_test.cpp
   colour/methods_test.cpp
+  colour/stops_test.cpp
   deep/deep_test.cpp
   deep/formulas_test.cpp
   deep/interior_test.cpp
@@ -31,12 +32,14 @@ add_executable(warpbrot_tests
   explorer/navigator_test.cpp
   explorer/orbit_trace_test.cpp
   explorer/sampled_lens_test.cpp
+  explorer/studio_test.cpp
   fractal/formulas_test.cpp
   fractal/maths_test.cpp
   gpu/gpu_test.cpp
   io/images/png_test.cpp
   io/locations/locations_test.cpp
   io/locations/par_test.cpp
+  io/locations/typed_place_test.cpp
   io/palettes/gradients_test.cpp
   io/palettes/palette_file_test.cpp
   jobs/film_test.cpp
@@ -52,10 +55,7 @@ add_executable(warpbrot_tests
   simt/warp_model_test.cpp
   support/engines.cpp
   support/files.cpp
-  support/program.cpp
-  colour/stops_test.cpp
-  explorer/studio_test.cpp
-  io/locations/typed_place_test.cpp)
+  support/program.cpp)
 set_target_properties(warpbrot_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 target_link_libraries(warpbrot_tests PRIVATE warpbrot_explorer GTest::gmock_main)
 # The heavy loops are in the libraries; optimising assertions would only double the build time.
