@@ -130,9 +130,9 @@ warpbrot_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
 target_sources(warpbrot_lab PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 
 warpbrot_layer(explorer
-  SOURCES autopilot.cpp canvas.cpp canvas_preludes.cpp exports.cpp file_kinds.cpp gestures.cpp julia_inset.cpp
-          keeper.cpp lattice.cpp lens.cpp navigator.cpp orbit_trace.cpp painter.cpp picture_layer.cpp rulings.cpp
-          scout.cpp session.cpp session_files.cpp thumbnails.cpp warp_sampler.cpp worklist.cpp
+  SOURCES autopilot.cpp canvas.cpp canvas_preludes.cpp export_clock.cpp exports.cpp file_kinds.cpp gestures.cpp
+          julia_inset.cpp keeper.cpp lattice.cpp lens.cpp navigator.cpp orbit_trace.cpp painter.cpp picture_layer.cpp
+          rulings.cpp scout.cpp session.cpp session_files.cpp thumbnails.cpp warp_sampler.cpp worklist.cpp
   USES warpbrot_jobs warpbrot_lab)
 
 # The part of the explorer that needs SDL and ImGui, which the tests reach only through the program.

@@ -29,6 +29,7 @@ add_executable(warpbrot_tests
   explorer/autopilot_test.cpp
   explorer/canvas_reuse_test.cpp
   explorer/explorer_test.cpp
+  explorer/export_clock_test.cpp
   explorer/navigator_test.cpp
   explorer/orbit_trace_test.cpp
   explorer/sampled_lens_test.cpp

@@ -5,16 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 
-#include "base/stopwatch.h"
-#include "io/images/png_writer.h"
 #include "io/locations/command_text.h"
 #include "model/fit.h"
 #include "model/geometry.h"
 #include "model/settings.h"
-#include "render/pipeline.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -56,29 +52,6 @@ FilmPath path_of(const Video& video) {
   Pace pace{.fps = static_cast<double>(video.fps), .frames = frames};
   pace.holds.resize(places.size());
   return {Tour(std::move(places), pace)};
-}
-
-// Ever larger copies, until two take long enough to time. A stall only adds, so the best pace counts.
-double time_a_trial(const Recipe& recipe, const EngineOptions& engine, Progress& progress) {
-  constexpr double long_enough_ms = 40;
-  constexpr double most_pixels = 4e6;
-  const Stopwatch planning;
-  const Plan plan = make_plan(recipe, engine, progress);
-  const double plan_ms = planning.ms();
-  const double pixels = 1.0 * recipe.view.width * recipe.view.height;
-  double best_ms = std::numeric_limits<double>::infinity();
-  int timed = 0;
-  for (double wanted = 1024;; wanted *= 4) {
-    const double shrink = std::min(1.0, std::sqrt(wanted / pixels));
-    Recipe small = recipe;
-    small.view.width = std::max(1, static_cast<int>(recipe.view.width * shrink));
-    small.view.height = std::max(1, static_cast<int>(recipe.view.height * shrink));
-    const Stopwatch clock;
-    encode_png(render_image(small, plan.method, *plan.engine, progress, plan.grid_maker));
-    best_ms = std::min(best_ms, clock.ms() * pixels / (1.0 * small.view.width * small.view.height));
-    timed += clock.ms() > long_enough_ms ? 1 : 0;
-    if (timed == 2 || wanted >= std::min(pixels, most_pixels)) return (plan_ms + best_ms) / 1000;
-  }
 }
 
 }  // namespace
@@ -137,32 +110,6 @@ std::string Video::command() const {
                                  view.view.height, view.samples, motion);
   for (const Bookmark& stop : stops) text += ' ' + shell_word(stop.name);
   return text;
-}
-
-std::string rough_duration(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
-  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
-}
-
-std::optional<double> ExportClock::seconds_for(const Recipe& recipe, const EngineOptions& engine,
-                                               bool at_rest) {
-  if (tried_ != recipe && !trial_ && at_rest) {
-    tried_ = recipe;
-    seconds_.reset();
-    trial_.emplace([recipe, engine](Progress& progress) { return time_a_trial(recipe, engine, progress); });
-  }
-  is_wanted_ = tried_ == recipe;
-  return is_wanted_ ? seconds_ : std::nullopt;
-}
-
-void ExportClock::advance() {
-  if (!std::exchange(is_wanted_, false) && trial_) {
-    trial_->cancel();
-    tried_.reset();
-  }
-  if (!trial_ || !trial_->over()) return;
-  seconds_ = trial_->take();
-  trial_.reset();
 }
 
 }  // namespace warpbrot::explorer

@@ -1,11 +1,9 @@
-// What the window's exports are: their crop, their orders and commands, and how long they will take.
+// What the window's exports are: their crop, their orders and their commands.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "explorer/side_task.h"
 #include "io/locations/bookmarks.h"
 #include "jobs/film_job.h"
 
@@ -30,25 +28,18 @@ struct Video {
   // Both throw InputError. The command makes the same film as the order.
   [[nodiscard]] FilmOrder order(const EngineOptions& engine) const;
   [[nodiscard]] std::string command() const;
+
+  bool operator==(const Video&) const = default;
 };
 
-// As exact as an estimate deserves: "40 s", "12 min", "3.5 h".
-std::string rough_duration(double seconds);
-
-// Times a small copy of a picture, beside the window.
-class ExportClock {
+// A job's notes are about back ends and work folders, which the window has no use for.
+class WarningKeeper final : public Listener {
  public:
-  // Empty until the trial is over. A trial starts only if the window is `at_rest`.
-  std::optional<double> seconds_for(const Recipe& recipe, const EngineOptions& engine, bool at_rest);
-  // Once a frame. It gives up a trial that the last frame did not ask about.
-  void advance();
-  [[nodiscard]] bool busy() const { return trial_.has_value(); }
+  void note(std::string_view /*text*/) override {}
+  void warn(std::string_view text) override { warnings.emplace_back(text); }
+  void stage(const std::string& /*label*/, const std::function<void()>& work) override { work(); }
 
- private:
-  std::optional<Recipe> tried_;
-  std::optional<double> seconds_;
-  bool is_wanted_ = false;
-  std::optional<SideTask<double>> trial_;
+  std::vector<std::string> warnings;
 };
 
 }  // namespace warpbrot::explorer

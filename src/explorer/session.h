@@ -8,6 +8,7 @@
 #include "explorer/autopilot.h"
 #include "explorer/errand.h"
 #include "explorer/explorer.h"
+#include "explorer/export_clock.h"
 #include "explorer/exports.h"
 #include "explorer/gestures.h"
 #include "explorer/history.h"

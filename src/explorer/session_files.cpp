@@ -18,16 +18,6 @@
 namespace warpbrot::explorer {
 namespace {
 
-// A job's notes are about back ends and work folders, which the window has no use for.
-class WarningKeeper final : public Listener {
- public:
-  void note(std::string_view /*text*/) override {}
-  void warn(std::string_view text) override { warnings.emplace_back(text); }
-  void stage(const std::string& /*label*/, const std::function<void()>& work) override { work(); }
-
-  std::vector<std::string> warnings;
-};
-
 PictureFiles files_for(const std::filesystem::path& file) {
   const std::string ending = lower_case(file.extension().string());
   if (kind_of(file) == FileKind::picture) return {.picture = file};

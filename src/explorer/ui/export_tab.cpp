@@ -54,6 +54,19 @@ std::optional<bool> choose_between(const char* name, std::string_view tip, bool 
   return answer;
 }
 
+void show_time(Session& session, const ExportClock::Export& wanted) {
+  ExportClock& clock = session.export_clock;
+  // A trial beside a running job would slow it, and be slowed by it.
+  const bool at_rest = session.reached(Stage::settled) && session.errands.empty();
+  const std::optional<double> seconds = clock.seconds_for(wanted, session.engine_for_files(), at_rest);
+  row_label("Time");
+  if (seconds)
+    show(*seconds < 1 ? "under a second" : "about " + rough_duration(*seconds));
+  else
+    show(clock.has_failed() ? "unknown" : "...");
+  explain("Time", "From timing small copies, once the view has settled.");
+}
+
 // The button that makes it, and beside it the one that copies its command.
 void make_or_copy(Session& session, Entry& file, const char* name, const std::function<void()>& make,
                   const std::function<std::string()>& command) {
@@ -133,11 +146,7 @@ void ExportTab::file_controls(Desk desk, Output& output) {
 void ExportTab::picture(Desk desk, const Recipe& recipe) {
   Session& session = desk.session;
   file_controls(desk, picture_);
-  const std::optional<double> seconds =
-      session.export_clock.seconds_for(recipe, session.engine_for_files(), session.reached(Stage::settled));
-  row_label("Time");
-  show(!seconds ? "..." : *seconds < 1 ? "under a second" : "about " + rough_duration(*seconds));
-  explain("Time", "From timing a small copy, once the view has settled.");
+  show_time(session, recipe);
   const auto path = [&] {
     std::filesystem::path file = typed_path(picture_.file.text);
     if (!file.has_extension()) return std::filesystem::path(file.string() + ".png");
@@ -201,11 +210,15 @@ void ExportTab::video(Desk desk, const Recipe& recipe) {
                       });
   choose_number("Frame rate", "Frames a second.", fps_, {15, 24, 25, 30, 50, 60});
   file_controls(desk, video_);
+  const bool has_route = !is_tour_ || wanted.stops.size() >= 2;
+  // Only the ending counts, so typing a name does not start a new trial.
+  wanted.output = "video" + std::filesystem::path(trimmed(video_.file.text)).extension().string();
+  if (has_route) show_time(session, wanted);
   const auto complete = [&] {
     wanted.output = typed_path(video_.file.text);
     return wanted;
   };
-  ImGui::BeginDisabled(is_tour_ && wanted.stops.size() < 2);
+  ImGui::BeginDisabled(!has_route);
   make_or_copy(
       session, video_.file, "Make video", [&] { session.make_video(complete()); },
       [&] { return complete().command(); });
