@@ -31,7 +31,8 @@ void Fonts::want(std::string_view text) {
   for (const char* at = text.data(); at < end && rare_letters_.size() < most_rare_letters;) {
     unsigned letter = 0;
     at += std::max(1, ImTextCharFromUtf8(&letter, at, end));
-    if (is_rare(letter) && rare_letters_.find(letter) == std::u32string::npos) rare_letters_ += letter;
+    if (is_rare(letter) && rare_letters_.find(letter) == std::u32string::npos)
+      rare_letters_.push_back(letter);
   }
 }
 

@@ -71,12 +71,13 @@ std::vector<FontFile> matching_fonts(const Fontconfig& fc, const std::string& na
   for (const FcPattern* const font : std::span(sorted->fonts, sorted->nfont)) {
     FcCharSet* known = nullptr;
     if (fc.FcPatternGetCharSet(font, FC_CHARSET, 0, &known) != FcResultMatch) continue;
-    const auto drawn = std::ranges::partition(
-        letters, [&](char32_t letter) { return fc.FcCharSetHasChar(known, letter) == FcFalse; });
-    std::optional<FontFile> file = drawn.empty() ? std::nullopt : readable_file(fc, font);
+    const auto drawn = std::partition(letters.begin(), letters.end(), [&](char32_t letter) {
+      return fc.FcCharSetHasChar(known, letter) == FcFalse;
+    });
+    std::optional<FontFile> file = drawn == letters.end() ? std::nullopt : readable_file(fc, font);
     if (!file) continue;
-    file->letters.assign(drawn.begin(), drawn.end());
-    letters.erase(drawn.begin(), drawn.end());
+    file->letters.assign(drawn, letters.end());
+    letters.erase(drawn, letters.end());
     files.push_back(std::move(*file));
   }
   return files;
