@@ -20,6 +20,8 @@ namespace {
 // own knows where the system's fonts are.
 struct Fontconfig {
   CodecLibrary library{"libfontconfig.so.1", "", "Font"};
+  WARPBROT_CODEC_FUNCTION(FcInitLoadConfigAndFonts);
+  WARPBROT_CODEC_FUNCTION(FcConfigDestroy);
   WARPBROT_CODEC_FUNCTION(FcNameParse);
   WARPBROT_CODEC_FUNCTION(FcConfigSubstitute);
   WARPBROT_CODEC_FUNCTION(FcDefaultSubstitute);
@@ -31,6 +33,8 @@ struct Fontconfig {
   WARPBROT_CODEC_FUNCTION(FcPatternGetString);
   WARPBROT_CODEC_FUNCTION(FcPatternGetInteger);
   WARPBROT_CODEC_FUNCTION(FcPatternDestroy);
+  // Not the default one, which cannot be freed while a window's decorations may be using it.
+  std::unique_ptr<FcConfig, void (*)(FcConfig*)> config{FcInitLoadConfigAndFonts(), FcConfigDestroy};
 };
 
 // ImGui reads the plain outlines of TrueType and OpenType files: no bitmaps, no colour, and of variable fonts
@@ -61,11 +65,12 @@ std::optional<FontFile> readable_file(const Fontconfig& fc, const FcPattern* fon
 std::vector<FontFile> matching_fonts(const Fontconfig& fc, const std::string& name, std::u32string letters) {
   const std::unique_ptr<FcPattern, void (*)(FcPattern*)> wanted(
       fc.FcNameParse(reinterpret_cast<const FcChar8*>(name.c_str())), fc.FcPatternDestroy);
-  if (!wanted || fc.FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern) == FcFalse) return {};
+  FcConfig* const config = fc.config.get();
+  if (!config || !wanted || fc.FcConfigSubstitute(config, wanted.get(), FcMatchPattern) == FcFalse) return {};
   fc.FcDefaultSubstitute(wanted.get());
   FcResult result{};
   const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> sorted(
-      fc.FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result), fc.FcFontSetDestroy);
+      fc.FcFontSort(config, wanted.get(), FcFalse, nullptr, &result), fc.FcFontSetDestroy);
   if (!sorted) return {};
   std::vector<FontFile> files;
   for (const FcPattern* const font : std::span(sorted->fonts, sorted->nfont)) {
