@@ -15,9 +15,14 @@
 
 namespace warpbrot::explorer {
 
+// In steps of `nice`. At 19, another busy program leaves a thread under 2% of a core, which freezes a
+// picture.
+enum class Work { watched = 5, background = 19 };
+
 // Lowers the priority of this thread and of those that it starts, so that input is served first.
-inline void yield_to_the_window() {
-  setpriority(PRIO_PROCESS, static_cast<id_t>(syscall(SYS_gettid)), 19);
+inline void yield_to_the_window(Work work) {
+  const auto thread = static_cast<id_t>(syscall(SYS_gettid));
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + static_cast<int>(work));
 }
 
 class Errand {
@@ -29,7 +34,7 @@ class Errand {
       : label_(std::move(label)),
         makes_a_file_(makes_a_file),
         result_(std::async(std::launch::async, [this, work = std::move(work)] {
-          yield_to_the_window();
+          yield_to_the_window(Work::background);
           return work(progress_);
         })) {}
   Errand(const Errand&) = delete;

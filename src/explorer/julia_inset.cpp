@@ -61,7 +61,7 @@ std::uint64_t JuliaInset::sketches() const {
 
 void JuliaInset::run(int threads) {
   constexpr auto rest = std::chrono::milliseconds(120);
-  yield_to_the_window();
+  yield_to_the_window(Work::watched);
   std::optional<cpu::CpuEngine> engine;
   Progress never_cancelled;
   std::unique_lock lock(mutex_);

@@ -189,7 +189,7 @@ bool Painter::wait_for_work(Studio& studio) {
 }
 
 void Painter::run(int threads) {
-  yield_to_the_window();
+  yield_to_the_window(Work::watched);
   std::optional<Studio> opened;
   try {
     opened.emplace(threads);

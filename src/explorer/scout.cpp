@@ -1,7 +1,6 @@
 #include "explorer/scout.h"
 
 #include "deep/minibrot.h"
-#include "explorer/errand.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -84,7 +83,6 @@ void Scout::Trip::set_out(Goal goal, const View& from, Precision in, const deep:
   precision = in;
   progress_ = std::make_unique<Progress>();
   coming_ = std::async(std::launch::async, [goal, from, in, with, &own = *progress_] {
-    yield_to_the_window();
     const std::optional<View> target = goal == Goal::centre ? from : minibrot_ahead(from, own, with);
     if (!target) return GridMaker();
     GridMaker made(*target, in, own, GridMaker(with));

@@ -14,7 +14,7 @@ class SideTask {
  public:
   explicit SideTask(std::function<Result(Progress&)> work)
       : result_(std::async(std::launch::async | std::launch::deferred, [this, work = std::move(work)] {
-          yield_to_the_window();
+          yield_to_the_window(Work::background);
           return work(progress_);
         })) {}
   SideTask(const SideTask&) = delete;

@@ -1,4 +1,7 @@
 // What a canvas does not do again, or at all, from one picture to the next.
+#include <sys/resource.h>
+
+#include <atomic>
 #include <thread>
 
 #include "explorer/navigator.h"
@@ -100,10 +103,20 @@ TEST_F(CanvasReuse, FramesThatAreHeldStayAsTheyWereWhileThePainterGoesOn) {
   for (int round = 0; round < 8; ++round) {
     if (round % 2 == 0) zoom(1.2);
     recipe.style.shading.offset += 0.1;
-    for (painter.ask({recipe, {}, std::nullopt}); !painter.idle();) std::this_thread::yield();
+    for (painter.ask({recipe, {}, std::nullopt}); !painter.idle();)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     if (round % 3 != 1) held.emplace_back(painter.frame(), rendered(recipe.samples));
   }
   for (const auto& [frame, picture] : held) EXPECT_THAT(first_difference(frame->picture, picture), IsEmpty());
+}
+
+TEST_F(CanvasReuse, ThePainterYieldsToInputButNotWhollyToOtherPrograms) {
+  const auto niceness = [] { return getpriority(PRIO_PROCESS, 0); };  // on Linux, the calling thread's
+  std::atomic<int> painters = niceness();
+  explorer::Painter painter(1, nullptr, [&] { painters = niceness(); });
+  painter.ask({recipe, {}, std::nullopt});
+  while (!painter.idle()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  EXPECT_EQ(painters, std::min(niceness() + 5, 19));
 }
 
 TEST_F(CanvasReuse, GoingBackToAnyEarlierColouringIteratesNothing) {
