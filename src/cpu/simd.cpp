@@ -1,9 +1,11 @@
 // `fast`'s method on a CPU: untested stretches with rollback, in rounds, with the unfinished pixels
 // packed together between rounds. Several vectors advance at once, because one alone would leave the
-// FMA units waiting on its own results.
+// FMA units waiting on its own results. Where each step must be tested, escaped lanes run on, and their
+// results are read from a trail.
 //
 // Wins: everywhere. Loses: a chunk's last few pixels cost as much as a full group of vectors.
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <new>
 
@@ -24,43 +26,44 @@ namespace warpbrot::cpu::HWY_NAMESPACE {
 
 // In a wide view most pixels escape within the opening round, which tests every step.
 constexpr int opening_steps = 16;
+constexpr int opening_pixels = 192;
 constexpr int stretch_steps = 32;
 constexpr int longest_round = 4096;  // a few milliseconds, which is how long cancelling can take
 
 template <typename T, typename F, typename Tracker>
 class Batch {
  public:
-  explicit Batch(const Chunk& chunk) : points_(chunk.grid, chunk.patch), shortcuts_(chunk.method.shortcuts) {}
+  explicit Batch(const Chunk& chunk)
+      : points_(chunk.grid, chunk.patch), field_(chunk.field), shortcuts_(chunk.method.shortcuts) {}
 
   void run(const Chunk& chunk) {
     const auto samples = static_cast<int>(chunk.patch.size());
     BatchProgress progress(chunk.progress, samples, points_.limit);
     std::uint64_t done = std::min<std::uint64_t>(opening_steps, points_.limit);
-    start(samples);
-    for (int at = 0; at < samples; at += tested_lanes) step_and_test(all_, at, static_cast<int>(done));
-    int live = gather_survivors(samples, done);
+    int live = run_opening(static_cast<int>(done));
 
     std::uint64_t next_landmark = 0;
     while (live > 0) {
       progress.update(live, done);
       if (shortcuts_ && done >= next_landmark) {
-        std::copy_n(live_.z.re.values.data(), live, landmark_x_.data());
-        std::copy_n(live_.z.im.values.data(), live, landmark_y_.data());
+        for (int at = 0; at < live; at += width) store_lanes(load_lanes(live_.z, at), landmarks_, at);
         next_landmark = 2 * done;
       }
       const std::uint64_t stretches =
           std::clamp<std::uint64_t>(done / 2 / stretch_steps, 1, longest_round / stretch_steps);
       const auto steps = static_cast<int>(std::min(stretches * stretch_steps, points_.limit - done));
       run_round(live, steps);
-      live = retire_finished(live, done, steps);
+      live = retire_finished(live_, live, done, steps, 0);
       done += steps;
     }
-    write_field(chunk.field, samples);
+    write_channels(samples);
     progress.update(0, points_.limit);
   }
 
  private:
   using V = Vector<T>;
+  using CountTag = hn::RebindToSigned<Tag<T>>;
+  using Counts = hn::Vec<CountTag>;
   using Tracked = typename Tracker::template State<Complex<T>>;
   static constexpr int width = lanes<T>;
   // As many as the sixteen registers of AVX2 hold.
@@ -74,15 +77,11 @@ class Batch {
   // The padding also keeps the arrays from landing on the same cache sets.
   static constexpr int padded_size = chunk_samples + 112;
   static_assert(group <= 112);
-  template <typename Element>
-  using Array = std::array<Element, padded_size>;
 
   template <int Size>
-  struct Pixels {
+  struct Orbits {
     Column<Complex<T>, Size> z;
     Column<Tracked, Size> tracked;
-    Column<Complex<T>, Size> c;
-    alignas(64) std::array<T, Size> n;  // steps taken in this round
 
     [[nodiscard]] Orbit<T, Tracker> orbit(int at) const { return {z[at], tracked[at]}; }
 
@@ -90,15 +89,17 @@ class Batch {
       z.set(at, orbit.z);
       tracked.set(at, orbit.tracked());
     }
+  };
 
-    void copy_pixel(int at, const Pixels<padded_size>& from, int from_at) {
-      set_orbit(at, from.orbit(from_at));
-      c.set(at, from.c[from_at]);
-    }
+  template <int Size>
+  struct Pixels : Orbits<Size> {
+    Column<Complex<T>, Size> c;
+    alignas(64) std::array<T, Size> n;  // steps taken in this round
+    std::array<int, Size> home;         // the place in the chunk
 
     void pad(int from, int count) {
       for (int at = from; at < from + count; ++at) {
-        set_orbit(at, {});
+        this->set_orbit(at, {});
         c.set(at, {});
         n[at] = parked;
       }
@@ -130,46 +131,94 @@ class Batch {
     return hn::Le(squared_length(orbit.z).lanes, splat(squared_radius));
   }
 
-  void start(int samples) {
-    const PatchGrid<T> points = points_;
-    for (int row = 0, at = 0; row < points.patch.height; ++row, at += points.patch.width) {
-      for (int column = 0; column < points.patch.width; ++column)
-        all_.c.set(at + column, points.point(column, row));
-    }
-    const T if_interior = shortcuts_ ? parked : T(0);
-    for (int at = 0; at < samples; ++at) {
-      const Complex<T> point = all_.c[at];
-      all_.set_orbit(at, first_orbit<F, Tracker>(points, point));
-      all_.c.set(at, points.template c_of<F>(point));
-      all_.n[at] = F::is_classic && Mandelbrot::is_plainly_interior(point) ? if_interior : T(0);
-    }
-    all_.pad(samples, group);
+  // Small whole numbers lie in the last bits of this one's significand. AVX2 has no conversion for 64 bits.
+  static constexpr T unit_ulp = 1 / std::numeric_limits<T>::epsilon();
+  HWY_INLINE static V as_real(Counts counts) {
+    return hn::Sub(hn::Or(hn::BitCast(Tag<T>(), counts), splat(unit_ulp)), splat(unit_ulp));
+  }
+  HWY_INLINE static Counts as_counts(V whole) {
+    return hn::BitCast(CountTag(), hn::Xor(hn::Add(whole, splat(unit_ulp)), splat(unit_ulp)));
   }
 
-  // The textbook loop, with finished lanes frozen.
-  HWY_FLATTEN void step_and_test(auto& pixels, int at, int steps) const {
+  // A few rows at a time, so that a pixel which escapes at once never leaves the first-level cache. Returns
+  // how many do not.
+  int run_opening(int steps) {
+    const Patch& patch = points_.patch;
+    const int rows = std::max(1, opening_pixels / patch.width);
+    int live = 0;
+    for (int row = 0; row < patch.height; row += rows) {
+      const int count = start(row, std::min(row + rows, patch.height));
+      for (int at = 0; at < count; at += tested_lanes) step_and_test(fresh_, at, steps);
+      live = retire_finished(fresh_, count, 0, steps, live);
+    }
+    return live;
+  }
+
+  int start(int first_row, int end_row) {
+    const PatchGrid<T> points = points_;
+    int count = 0;
+    for (int row = first_row; row < end_row; ++row, count += points.patch.width) {
+      for (int column = 0; column < points.patch.width; ++column)
+        fresh_.c.set(count + column, points.point(column, row));
+    }
+    const T if_interior = shortcuts_ ? parked : T(0);
+    for (int at = 0; at < count; ++at) {
+      const Complex<T> point = fresh_.c[at];
+      fresh_.set_orbit(at, first_orbit<F, Tracker>(points, point));
+      fresh_.c.set(at, points.template c_of<F>(point));
+      fresh_.n[at] = F::is_classic && Mandelbrot::is_plainly_interior(point) ? if_interior : T(0);
+      fresh_.home[at] = first_row * points.patch.width + at;
+    }
+    fresh_.pad(count, tested_lanes);
+    return count;
+  }
+
+  // The textbook loop, until each lane has escaped or has taken `steps` in this round.
+  void step_and_test(auto& pixels, int at, int steps) {
+    while (follow_trail(pixels, at, steps)) continue;
+  }
+
+  // Freezing each lane as it escapes would cost more than the step. So all of them run on and leave a trail,
+  // from which each takes the orbit at which it should have stopped. Returns whether any must go further.
+  HWY_FLATTEN bool follow_trail(auto& pixels, int at, int steps) {
+    const T squared_radius = points_.squared_radius;
     std::array<Z, tested_vectors> z;
-    std::array<V, tested_vectors> n;
+    std::array<Mask<T>, tested_vectors> active;
+    std::array<Counts, tested_vectors> taken;
     for (int k = 0; k < tested_vectors; ++k) {
       z[k] = load_z(pixels, at + k * width);
-      n[k] = load(&pixels.n[at + k * width]);
+      active[k] = hn::Lt(load(&pixels.n[at + k * width]), splat(static_cast<T>(steps)));
+      taken[k] = hn::Zero(CountTag());
+      store_z(z[k], trail_, k * width);
     }
-    while (true) {
+    const int length = std::min(steps, stretch_steps);
+    for (int i = 1; i <= length; ++i) {
       Mask<T> any = hn::FirstN(Tag<T>(), 0);
 #pragma GCC unroll 8
       for (int k = 0; k < tested_vectors; ++k) {
-        const Mask<T> active =
-            hn::And(inside(z[k], points_.squared_radius), hn::Lt(n[k], splat(static_cast<T>(steps))));
-        z[k] = select(active, step(z[k], pixels, at + k * width), z[k]);
-        n[k] = hn::Add(n[k], hn::IfThenElseZero(active, splat(T(1))));
-        any = hn::Or(any, active);
+        active[k] = hn::And(active[k], inside(z[k], squared_radius));
+        taken[k] = hn::Sub(taken[k], hn::BitCast(CountTag(), hn::VecFromMask(Tag<T>(), active[k])));
+        z[k] = step(z[k], pixels, at + k * width);
+        store_z(z[k], trail_, i * tested_lanes + k * width);
+        any = hn::Or(any, active[k]);
       }
       if (hn::AllFalse(Tag<T>(), any)) break;
     }
+
+    bool goes_further = false;
+    alignas(64) std::array<hn::TFromD<CountTag>, tested_lanes> stops;
     for (int k = 0; k < tested_vectors; ++k) {
-      store_z(z[k], pixels, at + k * width);
-      store(n[k], &pixels.n[at + k * width]);
+      const V n = load(&pixels.n[at + k * width]);
+      const V left = hn::Max(hn::Sub(splat(static_cast<T>(steps)), n), splat(T(0)));
+      const V more = hn::Min(as_real(taken[k]), left);
+      store(hn::Add(n, more), &pixels.n[at + k * width]);
+      hn::Store(as_counts(more), CountTag(), &stops[k * width]);
+      goes_further |= !hn::AllFalse(Tag<T>(), hn::And(active[k], hn::Lt(more, left)));
     }
+#pragma GCC unroll 4
+    for (int lane = 0; lane < tested_lanes; ++lane)
+      pixels.set_orbit(at + lane, trail_.orbit(static_cast<int>(stops[lane]) * tested_lanes + lane));
+    return goes_further;
   }
 
   template <Family Kind>
@@ -217,8 +266,9 @@ class Batch {
       n = hn::IfThenElse(kept, splat(static_cast<T>(taken + stretch_steps)), n);
       if (shortcuts_) {
         // An exact repeat of z is a cycle for ever.
-        const Mask<T> repeats = hn::And(hn::Eq(z[k].z.re.lanes, load(&landmark_x_[at])),
-                                        hn::Eq(z[k].z.im.lanes, load(&landmark_y_[at])));
+        const Complex<Simd<T>> landmark = load_lanes(landmarks_, at);
+        const Mask<T> repeats =
+            hn::And(hn::Eq(z[k].z.re.lanes, landmark.re.lanes), hn::Eq(z[k].z.im.lanes, landmark.im.lanes));
         n = hn::IfThenElse(hn::And(kept, repeats), splat(parked), n);
       }
       store(n, &live_.n[at]);
@@ -230,16 +280,17 @@ class Batch {
   void run_round(int live, int steps) {
     std::fill_n(live_.n.data(), live, T(0));
     live_.pad(live, group);
-    std::fill_n(&landmark_x_[live], group, T(0));
-    std::fill_n(&landmark_y_[live], group, T(0));
+    for (int at = live; at < live + group; ++at) landmarks_.set(at, {});
     int waiting = 0;
     for (int first = 0; first < live; first += group) {
       for (int taken = 0; taken + stretch_steps <= steps && try_stretch(first, taken);)
         taken += stretch_steps;
       const int before = waiting;
-      for (int at = first; at < first + group; ++at) {
-        waiting_[waiting] = at;
-        waiting += live_.n[at] < static_cast<T>(steps) ? 1 : 0;
+      for (int half = first; half < first + group; half += tested_lanes) {
+        std::uint64_t late = lanes_where(half, tested_lanes, [&](int at) HWY_ATTR {
+          return hn::Lt(load(&live_.n[at]), splat(static_cast<T>(steps)));
+        });
+        for (; late != 0; late &= late - 1) waiting_[waiting++] = half + std::countr_zero(late);
       }
       if (waiting - before <= group / 2) continue;
       waiting = before;
@@ -249,81 +300,92 @@ class Batch {
       test_together(&waiting_[first], std::min(tested_lanes, waiting - first), steps);
   }
 
+  // A bit for each of up to 64 lanes. A branch on each would be mispredicted.
+  HWY_INLINE static std::uint64_t lanes_where(int first, int count, auto test) {
+    std::uint64_t bits = 0;
+    for (int lane = 0; lane < count; lane += width) {
+      std::array<std::uint8_t, 8> bytes{};
+      hn::StoreMaskBits(Tag<T>(), test(first + lane), bytes.data());
+      bits |= static_cast<std::uint64_t>(bytes[0] | bytes[1] << 8) << lane;
+    }
+    return bits;
+  }
+
   // The few pixels of each group that a stretch took too far. In place, each would hold up a whole vector.
   void test_together(const int* places, int count, int steps) {
     Pixels<tested_lanes> few;
     for (int i = 0; i < count; ++i) {
-      few.copy_pixel(i, live_, places[i]);
-      few.n[i] = live_.n[places[i]];
+      const int at = places[i];
+      few.set_orbit(i, live_.orbit(at));
+      few.c.set(i, live_.c[at]);
+      few.n[i] = live_.n[at];
     }
     few.pad(count, tested_lanes - count);
     step_and_test(few, 0, steps);
     for (int i = 0; i < count; ++i) {
-      live_.set_orbit(places[i], few.orbit(i));
-      live_.n[places[i]] = few.n[i];
+      const int at = places[i];
+      live_.set_orbit(at, few.orbit(i));
+      live_.n[at] = few.n[i];
     }
   }
 
-  [[nodiscard]] bool goes_on(const Pixels<padded_size>& pixels, int at, int steps) const {
-    return pixels.n[at] == static_cast<T>(steps) && within(pixels.z[at], points_.squared_radius);
-  }
-
-  [[nodiscard]] std::uint64_t count_of(T n, std::uint64_t done) const {
-    return n == parked ? points_.limit : done + static_cast<int>(n);
-  }
-
-  int gather_survivors(int samples, std::uint64_t steps) {
-    int live = 0;
-    for (int at = 0; at < samples; ++at) {
-      count_[at] = count_of(all_.n[at], 0);
-      if (count_[at] == steps && steps < points_.limit && goes_on(all_, at, static_cast<int>(steps))) {
-        live_.copy_pixel(live, all_, at);
-        landmark_x_[live] = landmark_y_[live] = 0;
-        home_[live++] = at;
-      }
-    }
-    return live;
-  }
-
-  int retire_finished(int live, std::uint64_t done, int steps) {
-    const bool last_round = done + steps == points_.limit;
-    int kept = 0;
-    for (int at = 0; at < live; ++at) {
-      if (last_round || !goes_on(live_, at, steps)) {
-        all_.set_orbit(home_[at], live_.orbit(at));
-        count_[home_[at]] = count_of(live_.n[at], done);
+  // Stores the results of the finished pixels, and packs the rest into `live_` after the first `kept`.
+  // Returns how many it then holds.
+  HWY_FLATTEN int retire_finished(const Pixels<padded_size>& pixels, int count, std::uint64_t done, int steps,
+                                  int kept) {
+    const std::uint64_t limit = points_.limit;
+    const T squared_radius = points_.squared_radius;
+    const T whole_round = done + steps < limit ? static_cast<T>(steps) : T(-1);
+    const bool has_channels = !field_.channels().empty();
+    const bool has_landmarks = shortcuts_ && done > 0;
+    std::uint64_t* const counts = field_.count;
+    for (int first = 0; first < count; first += 64) {
+      const int lanes_here = std::min(64, count - first);
+      const std::uint64_t all = ~std::uint64_t{0} >> (64 - lanes_here);
+      std::uint64_t staying = all & lanes_where(first, lanes_here, [&](int at) HWY_ATTR {
+                                return hn::And(hn::Eq(load(&pixels.n[at]), splat(whole_round)),
+                                               inside(load_z(pixels, at), squared_radius));
+                              });
+      if (staying == all && &pixels == &live_ && kept == first) {
+        kept += lanes_here;
         continue;
       }
-      if (kept != at) {
-        live_.copy_pixel(kept, live_, at);
-        landmark_x_[kept] = landmark_x_[at];
-        landmark_y_[kept] = landmark_y_[at];
-        home_[kept] = home_[at];
+      for (std::uint64_t finished = all ^ staying; finished != 0; finished &= finished - 1) {
+        const int at = first + std::countr_zero(finished);
+        const int home = pixels.home[at];
+        counts[home] = pixels.n[at] == parked ? limit : done + static_cast<int>(pixels.n[at]);
+        if (has_channels) last_.set_orbit(home, pixels.orbit(at));
       }
-      ++kept;
+      for (; staying != 0; staying &= staying - 1, ++kept) {
+        const int at = first + std::countr_zero(staying);
+        live_.set_orbit(kept, pixels.orbit(at));
+        live_.c.set(kept, pixels.c[at]);
+        live_.home[kept] = pixels.home[at];
+        if (has_landmarks) landmarks_.set(kept, landmarks_[at]);
+      }
     }
     return kept;
   }
 
-  // record(), as loops that the compiler vectorises.
-  void write_field(const FieldSpan& shared_field, int samples) const {
+  // record_channels(), as a loop that the compiler vectorises.
+  void write_channels(int samples) const {
     const PatchGrid<T> points = points_;
-    const FieldSpan field = shared_field;
-    std::copy_n(count_.data(), samples, field.count);
+    const FieldSpan field = field_;
     if (field.channels().empty()) return;
     WARPBROT_NO_OVERLAP
-    for (int at = 0; at < samples; ++at) record_channels<F>(field, at, points, all_.orbit(at), count_[at]);
+    for (int at = 0; at < samples; ++at)
+      record_channels<F>(field, at, points, last_.orbit(at), field.count[at]);
   }
 
   PatchGrid<T> points_;
+  FieldSpan field_;
   bool shortcuts_;
-  Pixels<padded_size> all_;   // by position in the chunk; a finished pixel's last orbit ends up here
-  Pixels<padded_size> live_;  // the unfinished pixels, packed
-  alignas(64) Array<T> landmark_x_;
-  alignas(64) Array<T> landmark_y_;
-  Array<int> home_;     // where each live pixel belongs
-  Array<int> waiting_;  // live pixels that must repeat their last stretch
-  Array<std::uint64_t> count_;
+  Orbits<(stretch_steps + 1) * tested_lanes> trail_;
+  Pixels<padded_size> fresh_;  // in the opening round
+  Pixels<padded_size> live_;   // the unfinished pixels, packed
+  Column<Complex<T>, padded_size> landmarks_;
+  Orbits<padded_size> last_;              // of the finished pixels, by place in the chunk
+  std::array<int, padded_size> waiting_;  // live pixels that must repeat their last stretch
 };
 
 template <typename Kind>
