@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "explorer/keeper.h"
 #include "io/locations/bookmarks.h"
 
 namespace warpbrot::explorer {
@@ -23,6 +24,7 @@ struct Moment {
   std::optional<View> view = {};
   std::optional<Style> style = {};
   std::optional<Deletion> deletion = {};
+  std::optional<Swatch> swatch = {};
 
   bool operator==(const Moment&) const = default;
 };

@@ -37,19 +37,33 @@ void Keeper::note_file(const std::filesystem::path& path) {
   changed_ = true;
 }
 
-void Keeper::note_palette(const Palette& palette) {
-  constexpr std::size_t most_palettes = 64;
-  std::vector<Palette>& palettes = state_.palettes;
-  if (std::ranges::count(builtin_palettes(), palette) + std::ranges::count(palettes, palette) > 0) return;
-  const auto namesake = std::ranges::find(palettes, palette.name, &Palette::name);
-  (namesake != palettes.end() ? *namesake : palettes.emplace_back()) = palette;
-  if (palettes.size() > most_palettes) palettes.erase(palettes.begin());
-  changed_ = true;
+Palette Keeper::note_palette(Palette palette) {
+  const std::vector<Palette>& listed = state_.palettes;
+  if (std::ranges::count(builtin_palettes(), palette) > 0) return palette;
+  const std::string stem = palette.name;
+  for (int number = 2; std::ranges::count(listed, palette) == 0; ++number) {
+    if (std::ranges::count(listed, palette.name, &Palette::name) == 0)
+      exchange({palette.name, palette});
+    else
+      palette.name = fmt::format("{} ({})", stem, number);
+  }
+  return palette;
 }
 
-void Keeper::forget_palette(const std::string& name) {
-  std::erase_if(state_.palettes, [&](const Palette& palette) { return palette.name == name; });
+Swatch Keeper::exchange(const Swatch& swatch) {
+  constexpr std::size_t most_palettes = 64;
+  std::vector<Palette>& listed = state_.palettes;
+  const auto namesake = std::ranges::find(listed, swatch.name, &Palette::name);
+  Swatch before{swatch.name, {}, std::min(swatch.index, listed.size())};
+  if (namesake != listed.end()) {
+    before = {swatch.name, *namesake, static_cast<std::size_t>(namesake - listed.begin())};
+    listed.erase(namesake);
+  }
+  if (swatch.palette)
+    listed.insert(listed.begin() + static_cast<std::ptrdiff_t>(before.index), *swatch.palette);
+  if (listed.size() > most_palettes) listed.erase(listed.begin());
   changed_ = true;
+  return before;
 }
 
 void Keeper::conclude_writing() {

@@ -2,6 +2,7 @@
 // crash loses none of them.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -10,6 +11,15 @@
 #include "io/locations/explorer_state.h"
 
 namespace warpbrot::explorer {
+
+// A place in the list of the user's palettes.
+struct Swatch {
+  std::string name;
+  std::optional<Palette> palette;  // empty if the list has none of that name
+  std::size_t index = SIZE_MAX;    // if it is new to the list
+
+  bool operator==(const Swatch&) const = default;
+};
 
 class Keeper {
  public:
@@ -22,9 +32,10 @@ class Keeper {
 
   void note_view(const Recipe& recipe);
   void note_file(const std::filesystem::path& path);
-  // It replaces one of its name. Built-in ones are not noted.
-  void note_palette(const Palette& palette);
-  void forget_palette(const std::string& name);
+  // Returns it as it is listed, which is with a number if another has its name. Built-in ones are not noted.
+  Palette note_palette(Palette palette);
+  // Returns what the list held under that name.
+  Swatch exchange(const Swatch& swatch);
 
   // Once a frame. It writes on another thread: at once if the window is at rest, or else now and then.
   void advance(bool at_rest);

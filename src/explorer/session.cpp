@@ -284,26 +284,32 @@ void Session::type(const Setting& setting, std::string_view text) {
 }
 
 void Session::choose_palette(Palette palette) {
+  palette = keeper.note_palette(std::move(palette));
   if (palette == style.palette) return;
   end_edit();
   history_.record({.style = style});
-  keeper.note_palette(palette);
   style.palette = std::move(palette);
 }
 
 void Session::edit_palette(Palette palette) {
   constexpr std::string_view mark = " (edit";
   if (palette == style.palette) return;
-  begin_edit("gradient", {.style = style});
-  if (palette.name.find(mark) == std::string::npos) {
-    const std::string stem = palette.name;
+  const std::vector<Palette>& listed = keeper.state().palettes;
+  // A bookmark may hold an earlier state of a swatch, and editing that must not replace the later one.
+  if (palette.name.find(mark) == std::string::npos || std::ranges::count(listed, style.palette) == 0) {
+    const std::string stem = palette.name.substr(0, palette.name.find(mark));
     int number = 0;
     do {
       palette.name = fmt::format("{}{} {})", stem, mark, ++number);
-    } while (std::ranges::count(keeper.state().palettes, palette.name, &Palette::name) > 0);
+    } while (std::ranges::count(listed, palette.name, &Palette::name) > 0);
   }
-  keeper.note_palette(palette);
+  begin_edit("gradient", {.style = style, .swatch = keeper.exchange({palette.name, palette})});
   style.palette = std::move(palette);
+}
+
+void Session::forget_palette(const std::string& name) {
+  history_.record({.swatch = keeper.exchange({name, std::nullopt})});
+  say(fmt::format("Took {} off the list. Undo brings it back.", in_quotes(name)));
 }
 
 void Session::fit_colours_to_view() {
@@ -366,6 +372,7 @@ Moment Session::exchange(const Moment& moment) {
                     in_quotes(deletion->bookmark.name)));
     replaced_moment.deletion = {deletion->bookmark, deletion->index, !deletion->restores};
   }
+  if (moment.swatch) replaced_moment.swatch = keeper.exchange(*moment.swatch);
   if (moment.view) {
     gestures.stop();
     autopilot_.reset();

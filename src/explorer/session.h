@@ -62,6 +62,7 @@ class Session {
   void choose_palette(Palette palette);
   // The gradient editor's result, which joins the list beside the palette that it came from.
   void edit_palette(Palette palette);
+  void forget_palette(const std::string& name);
   void fit_colours_to_view();
   void toggle_cycling();
   [[nodiscard]] bool cycling() const { return cycling_; }

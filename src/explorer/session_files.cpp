@@ -47,7 +47,7 @@ void Session::load_colours(const std::string& path, bool whole_style) {
     const std::vector<std::string> notes = apply_style_file(path, styled);
     history_.record({.style = std::exchange(style, styled.style)});
     fitted_view_ = navigator.view();
-    keeper.note_palette(style.palette);
+    style.palette = keeper.note_palette(style.palette);
     for (const std::string& note : notes) say(note);
   } else {
     choose_palette(load_palette(path));

@@ -76,6 +76,30 @@ TEST_F(Studio, ADroppedPaletteRecoloursAndStaysInTheListAfterARestart) {
   EXPECT_THAT(state.recent_files, ElementsAre(folder / "b.kfp", folder / "a.map"));
 }
 
+TEST_F(Studio, UndoCoversTheSwatchesAndNoneReplacesANamesake) {
+  Session& session = start();
+  const std::vector<Palette>& listed = session.keeper.state().palettes;
+  const auto edit = [&](std::uint32_t colour) {
+    Palette palette = session.style.palette;
+    palette.keys[0] = colour;
+    session.edit_palette(palette);
+    session.end_edit();
+  };
+  edit(1);
+  edit(2);
+  session.undo();
+  EXPECT_TRUE(listed == std::vector{session.style.palette});
+  EXPECT_EQ(listed[0].keys[0], 1U);
+  for (const std::uint32_t colour : {3U, 4U, 4U}) session.choose_palette({"a.map", {colour}});
+  EXPECT_EQ(names_in(listed), "sapphire (edit 1), a.map, a.map (2)");
+  session.forget_palette("a.map");
+  EXPECT_EQ(names_in(listed), "sapphire (edit 1), a.map (2)");
+  session.undo();
+  EXPECT_EQ(names_in(listed), "sapphire (edit 1), a.map, a.map (2)");
+  while (session.history().can_undo()) session.undo();
+  EXPECT_EQ(names_in(listed), "a.map, a.map (2)");
+}
+
 TEST_F(Studio, CyclingTurnsTheOffsetAndAFitBringsItBack) {
   leave_to_fit(options.recipe.style);
   Session& session = start();

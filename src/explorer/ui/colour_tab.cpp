@@ -57,7 +57,7 @@ void ColourTab::swatches(Desk desk) {
     if (hot_spot(palette.name, palette.name + (is_own ? "\nRight-click to take it off the list." : ""),
                  {width, dp(points::control)}))
       session.choose_palette(palette);
-    if (is_own && ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.keeper.forget_palette(palette.name);
+    if (is_own && ImGui::IsItemClicked(ImGuiMouseButton_Right)) session.forget_palette(palette.name);
     fill_item(strip_of(palette));
     if (palette == session.style.palette) outline_item(IM_COL32_WHITE);
     ImGui::PopID();
