@@ -25,6 +25,7 @@ struct Moment {
   std::optional<Style> style = {};
   std::optional<Deletion> deletion = {};
   std::optional<Swatch> swatch = {};
+  std::optional<bool> follow_limit = {};
 
   bool operator==(const Moment&) const = default;
 };

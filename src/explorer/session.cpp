@@ -266,11 +266,12 @@ void Session::type(const Setting& setting, std::string_view text) {
   if (is_another_set) view.escape_radius = std::min(view.escape_radius, escape_radii_for(view).high);
   require_consistent(view);
 
-  if (setting.name == "iterations") follow_limit = wanted.automatic_iterations;
+  std::optional<bool> followed;
+  if (setting.name == "iterations") followed = std::exchange(follow_limit, wanted.automatic_iterations);
   if (is_another_set) {
     go_to(at_first_view(view));
   } else if (view != navigator.view()) {
-    begin_edit(setting.name, {navigator.view(), style});
+    begin_edit(setting.name, {.view = navigator.view(), .style = style, .follow_limit = followed});
     gestures.stop();
     autopilot_.reset();
     navigator.go_to(view);
@@ -281,6 +282,14 @@ void Session::type(const Setting& setting, std::string_view text) {
   samples = wanted.recipe.samples;
   precision = wanted.recipe.precision;
   engine = wanted.engine;
+}
+
+void Session::scale_limit(double factor) {
+  end_edit();
+  history_.record({.view = navigator.view(), .follow_limit = std::exchange(follow_limit, false)});
+  const double wanted = static_cast<double>(navigator.view().iterations) * factor;
+  navigator.set_iterations(
+      std::clamp<std::uint64_t>(static_cast<std::uint64_t>(wanted), 1, limits::iterations));
 }
 
 void Session::choose_palette(Palette palette) {
@@ -373,6 +382,7 @@ Moment Session::exchange(const Moment& moment) {
     replaced_moment.deletion = {deletion->bookmark, deletion->index, !deletion->restores};
   }
   if (moment.swatch) replaced_moment.swatch = keeper.exchange(*moment.swatch);
+  if (moment.follow_limit) replaced_moment.follow_limit = std::exchange(follow_limit, *moment.follow_limit);
   if (moment.view) {
     gestures.stop();
     autopilot_.reset();

@@ -55,6 +55,7 @@ class Session {
   void change(const Setting& setting, std::string_view text);
   void type(const Setting& setting, std::string_view text);
   void end_edit() { edited_.clear(); }
+  void scale_limit(double factor);
   void undo();
   void redo();
   [[nodiscard]] const History& history() const { return history_; }

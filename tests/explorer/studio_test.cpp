@@ -100,6 +100,20 @@ TEST_F(Studio, UndoCoversTheSwatchesAndNoneReplacesANamesake) {
   EXPECT_EQ(names_in(listed), "a.map, a.map (2)");
 }
 
+TEST_F(Studio, UndoBringsBackTheLimitAndWhetherItFollowedTheView) {
+  Session& session = start();
+  session.follow_limit = true;
+  session.change(setting_named("iterations"), "300");
+  session.scale_limit(2);
+  EXPECT_EQ(session.navigator.view().iterations, 600U);
+  session.undo();
+  EXPECT_EQ(session.navigator.view().iterations, 300U);
+  EXPECT_FALSE(session.follow_limit);
+  session.undo();
+  EXPECT_EQ(session.navigator.view(), options.recipe.view);
+  EXPECT_TRUE(session.follow_limit);
+}
+
 TEST_F(Studio, CyclingTurnsTheOffsetAndAFitBringsItBack) {
   leave_to_fit(options.recipe.style);
   Session& session = start();

@@ -46,13 +46,7 @@ auto rotating(double degrees) {
 }
 
 auto scaling_limit(double factor) {
-  return [=](Desk desk) {
-    Navigator& navigator = desk.session.navigator;
-    desk.session.follow_limit = false;
-    const double wanted = static_cast<double>(navigator.view().iterations) * factor;
-    navigator.set_iterations(
-        std::clamp<std::uint64_t>(static_cast<std::uint64_t>(wanted), 1, limits::iterations));
-  };
+  return [=](Desk desk) { desk.session.scale_limit(factor); };
 }
 
 // A key aims at the pointer. A menu or a button has the pointer on itself, so it waits for a click.
