@@ -21,6 +21,7 @@ namespace {
 
 constexpr std::size_t most_errands = 4;
 constexpr std::size_t most_messages = 4;
+constexpr std::string_view search_label = "looking for a minibrot";
 constexpr double message_ms = 7000;
 constexpr int largest_inset = 400;
 constexpr std::uint64_t longest_inset_orbit = 20'000;
@@ -127,6 +128,7 @@ void Session::toggle_cycling() {
 
 void Session::stop() {
   gestures.stop();
+  end_search();
   autopilot_.reset();
   aiming_.reset();
   cycling_ = shows_julia_inset_ = shows_orbit = false;
@@ -329,6 +331,7 @@ void Session::fit_colours_to_view() {
 }
 
 void Session::go_to(const View& view) {
+  end_search();
   gestures.stop();
   navigator.checkpoint();
   navigator.go_to(view);
@@ -384,6 +387,7 @@ Moment Session::exchange(const Moment& moment) {
   if (moment.swatch) replaced_moment.swatch = keeper.exchange(*moment.swatch);
   if (moment.follow_limit) replaced_moment.follow_limit = std::exchange(follow_limit, *moment.follow_limit);
   if (moment.view) {
+    end_search();
     gestures.stop();
     autopilot_.reset();
     replaced_moment.view = navigator.view();
@@ -440,23 +444,30 @@ void Session::aim_at_minibrot(double share) {
   });
 }
 
+void Session::end_search() {
+  for (Errand& errand : errands) {
+    if (errand.label() == search_label) errand.progress().cancel();
+  }
+}
+
 void Session::go_to_minibrot(double share, std::optional<PixelOffset> pointer) {
-  const std::string label = "looking for a minibrot";
   aiming_.reset();
-  if (is_running(label)) return;
-  start_errand(
-      label, false,
-      [this, share, pointer, view = navigator.view(),
-       resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
-        const deep::Minibrot found = pointer ? deep::find_minibrot_at(view, *pointer, progress, resources)
-                                             : deep::find_minibrot(view, progress, resources);
-        return [this, share, found, to = share < 1 ? deep::part_of_the_way(view, found, share) : found.view] {
-          go_to(to);
-          say(fmt::format("{} minibrot of period {}, size {}.",
-                          share < 1 ? fmt::format("{:.0f}% of the way to a", 100 * share) : "A", found.period,
-                          found.size.text()));
-        };
-      });
+  end_search();
+  start_errand(std::string(search_label), false,
+               [this, share, pointer, view = navigator.view(),
+                resources = resources_for(engine)](Progress& progress) -> Errand::Sequel {
+                 const deep::Minibrot found =
+                     pointer ? deep::find_minibrot_at(view, *pointer, progress, resources)
+                             : deep::find_minibrot(view, progress, resources);
+                 return [this, &progress, share, found,
+                         to = share < 1 ? deep::part_of_the_way(view, found, share) : found.view] {
+                   progress.throw_if_cancelled();
+                   go_to(to);
+                   say(fmt::format("{} minibrot of period {}, size {}.",
+                                   share < 1 ? fmt::format("{:.0f}% of the way to a", 100 * share) : "A",
+                                   found.period, BigFloat(found.size, 64).to_digits(3).text()));
+                 };
+               });
 }
 
 void Session::ask_to_quit() {

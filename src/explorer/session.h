@@ -151,6 +151,7 @@ class Session {
  private:
   void open_place(const Place& place);
   void start_errand(std::string label, bool makes_a_file, std::function<Errand::Sequel(Progress&)> work);
+  void end_search();
   [[nodiscard]] bool is_running(const std::string& label) const;
   void write_asking_first(const std::filesystem::path& file, std::function<void()> write);
   void start_picture(const Recipe& wanted, const std::filesystem::path& file);

@@ -114,6 +114,19 @@ TEST_F(Studio, UndoBringsBackTheLimitAndWhetherItFollowedTheView) {
   EXPECT_TRUE(session.follow_limit);
 }
 
+TEST_F(Studio, StoppingOrGoingElsewhereEndsTheSearchForAMinibrot) {
+  options.recipe.view = scene_view("seahorse", 90, 60);
+  Session& session = start();
+  session.go_to_minibrot();
+  session.stop();
+  settle(session);
+  EXPECT_EQ(session.navigator.view().zoom, options.recipe.view.zoom);
+  session.go_to_minibrot();
+  session.go_home();
+  settle(session);
+  EXPECT_EQ(session.navigator.view().zoom, View().zoom);
+}
+
 TEST_F(Studio, CyclingTurnsTheOffsetAndAFitBringsItBack) {
   leave_to_fit(options.recipe.style);
   Session& session = start();
