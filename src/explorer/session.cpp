@@ -271,6 +271,8 @@ void Session::type(const Setting& setting, std::string_view text) {
   std::optional<bool> followed;
   if (setting.name == "iterations") followed = std::exchange(follow_limit, wanted.automatic_iterations);
   if (is_another_set) {
+    view.rotation = view.stretch_angle = 0;
+    view.stretch = 1;
     go_to(at_first_view(view));
   } else if (view != navigator.view()) {
     begin_edit(setting.name, {.view = navigator.view(), .style = style, .follow_limit = followed});

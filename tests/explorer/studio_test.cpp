@@ -127,6 +127,15 @@ TEST_F(Studio, StoppingOrGoingElsewhereEndsTheSearchForAMinibrot) {
   EXPECT_EQ(session.navigator.view().zoom, View().zoom);
 }
 
+TEST_F(Studio, AnotherSetOpensUnturnedAndUnstretched) {
+  options.recipe.view.rotation = 30;
+  options.recipe.view.stretch = 4;
+  Session& session = start();
+  session.change(setting_named("power"), "3");
+  EXPECT_EQ(session.navigator.view().rotation, 0);
+  EXPECT_EQ(session.navigator.view().stretch, 1);
+}
+
 TEST_F(Studio, CyclingTurnsTheOffsetAndAFitBringsItBack) {
   leave_to_fit(options.recipe.style);
   Session& session = start();
