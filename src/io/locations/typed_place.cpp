@@ -34,28 +34,50 @@ constexpr auto place_labels = std::to_array<Label>({{"re", "Re"},
                                                     {"rotation", "Rotation"},
                                                     {"rotate", "Rotation"}});
 
+constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
+constexpr std::string_view digits = "0123456789";
+
 std::string_view take_run(std::string_view& rest, std::string_view any_of) {
   const std::string_view run = rest.substr(0, rest.find_first_not_of(any_of));
   rest.remove_prefix(run.size());
   return run;
 }
 
+// Whether `after` goes on with the number, as in "2^100", "3 x 10^8", "3.2 e5", "50 000", "50k", "2 million"
+// and "0.74o3".
+bool changes_number(std::string_view after, std::string_view number) {
+  const bool is_apart = !take_run(after, " \t").empty();
+  std::string_view factor = after;
+  take_run(factor, " *x\xc3\x97");
+  if (factor.starts_with('^') || factor.starts_with("10^")) return true;
+  const std::string_view word = take_run(after, letters);
+  if (word == "e") take_run(after, "+-");
+  const bool has_digits = !take_run(after, digits).empty();
+  if (word.empty()) return has_digits && number.find('e') == std::string::npos;
+  if (word == "k" || word == "m" || word == "thousand" || word.ends_with("illion")) return true;
+  if (is_apart) return word == "e" && has_digits;
+  const bool is_unit = word == "i" || word == "x" || word.starts_with("deg");
+  return has_digits || !(is_unit || after.starts_with(':') || after.starts_with('='));
+}
+
 std::string take_posted_number(std::string_view& rest, std::string_view meaning) {
   constexpr std::string_view of_a_number = "0123456789+-.,e";
   const std::string_view line = rest.substr(0, rest.find('\n'));
   std::string number(take_run(rest, of_a_number));
-  // Forums break long coordinates into lines.
-  while (number.size() > 30 && number.find('e') == std::string::npos) {
+  // Forums break long coordinates into lines, and Wikipedia sets a fraction in groups of three or five.
+  const std::size_t group = number.size() - std::min(number.find('.'), number.size()) - 1;
+  while (number.find('e') == std::string::npos) {
     std::string_view next = rest;
-    if (take_run(next, " \\\n").empty() || next.empty() || next.front() < '0' || next.front() > '9') break;
+    const std::string_view gap = take_run(next, " \\\n");
+    const std::size_t length = std::min(next.find_first_not_of(digits), next.size());
+    const bool is_grouped = gap == " " && (group == 3 || group == 5) && length <= group;
+    if (gap.empty() || length == 0 || !(number.size() > 30 || is_grouped)) break;
     number += take_run(next, of_a_number);
     rest = next;
   }
+  const bool has_ended = number.ends_with(',') || number.ends_with('.');
   while (number.ends_with(',') || number.ends_with('.')) number.pop_back();
-  // "2^100" and "3 x 10^8" must not pass for 2 and 3.
-  std::string_view after = rest;
-  take_run(after, " *x\xc3\x97");
-  if (number.empty() || after.starts_with('^') || after.starts_with("10^"))
+  if (number.empty() || (!has_ended && changes_number(rest, number)))
     throw InputError(fmt::format("{} must be a number such as 1.5e20, not {}", meaning, in_quotes(line)));
   return meaning == "Iterations" ? replaced(number, ",", "") : number;
 }
@@ -63,7 +85,6 @@ std::string take_posted_number(std::string_view& rest, std::string_view meaning)
 }  // namespace
 
 std::optional<TypedPlace> read_typed_place(std::string_view text, const View& view) {
-  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
   const std::string plain = lower_case(without_paste_marks(text));
   std::map<std::string_view, std::string> found;
   std::optional<InputError> fault;  // "Re: your picture" is no fault if a number follows later

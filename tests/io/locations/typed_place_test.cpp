@@ -20,6 +20,9 @@ TEST(TypedPlace, IsFoundInWhatPeoplePost) {
                   "1.5, imag = 0.25i, zoom = 30.\nLimit: 1,000,000"),
             "-1.5 0.25 30 1000000");
   EXPECT_EQ(typed("zoom: 9"), "-0.5 0 9 1000");
+  EXPECT_EQ(typed("Re: -0.743 643 887 03 Im: 0.13182 59042 Zoom: 1e9 12 hours"),
+            "-0.74364388703 0.1318259042 1e9 1000");
+  EXPECT_EQ(typed("Zoom: 500x, and Limit: 40 - 2 hours. Rotation: 9deg"), "-0.5 0 500 40");
   const std::string digits(40, '3');
   EXPECT_EQ(typed("Re: 0." + digits + "\n" + digits + "\nIm: 1"), "0." + digits + digits + " 1 1.3333 1000");
 }
@@ -30,7 +33,9 @@ TEST(TypedPlace, IsNotSeenInOtherText) {
 }
 
 TEST(TypedPlace, RefusesWhatItWouldMisread) {
-  for (const char* text : {"Zoom: 2^100", "Zoom: 3 x 10^8", "Zoom: deep", "Zoom: 0", "Zoom: 1,5"})
+  for (const char* text :
+       {"Zoom: 2^100", "Zoom: 3 x 10^8", "Zoom: deep", "Zoom: 0", "Zoom: 1,5", "Zoom: 1 000 000",
+        "Zoom: 3.2 E5", "Zoom: 2.5 million", "Zoom: 50k", "Zoom: 74O3", "Zoom: 12O"})
     EXPECT_THAT(message_from([&] { typed(text); }), HasSubstr("Zoom")) << text;
   EXPECT_THAT(message_from([] { typed("Re: 1 Zoom: 3"); }), HasSubstr("both"));
 }
