@@ -9,6 +9,7 @@
 #include "explorer/ui/panels.h"
 #include "explorer/window.h"
 #include "io/locations/command_text.h"
+#include "io/locations/typed_place.h"
 
 namespace warpbrot::explorer {
 namespace {
@@ -134,12 +135,7 @@ std::vector<Command> file_commands() {
        {{SDLK_c, with_shift}},
        "As Re:, Im:, Zoom: and Iterations:, for a forum post",
        [](Desk desk) {
-         const View& view = desk.session.navigator.view();
-         SDL_SetClipboardText(
-             fmt::format("Re: {}\nIm: {}\nZoom: {}\nIterations: {}\n{}", view.re.text(), view.im.text(),
-                         view.zoom.text(), view.iterations,
-                         view.rotation != 0 ? fmt::format("Rotation: {}\n", view.rotation) : "")
-                 .c_str());
+         SDL_SetClipboardText(posted_text(desk.session.navigator.view()).c_str());
          desk.session.say("Copied the coordinates.");
        }},
       {"Edit",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/view.h"
@@ -16,5 +17,8 @@ struct TypedPlace {
 // Lays the labelled numbers over `view`, and skips any other words. Empty if the text gives neither a centre
 // nor a zoom. Throws InputError for a bad number, or for half a centre.
 std::optional<TypedPlace> read_typed_place(std::string_view text, const View& view);
+
+// What read_typed_place() takes back to this place, in its set.
+std::string posted_text(const View& view);
 
 }  // namespace warpbrot

@@ -27,6 +27,21 @@ TEST(TypedPlace, IsFoundInWhatPeoplePost) {
   EXPECT_EQ(typed("Re: 0." + digits + "\n" + digits + "\nIm: 1"), "0." + digits + digits + " 1 1.3333 1000");
 }
 
+TEST(TypedPlace, ComesBackFromItsPostedTextInItsOwnSet) {
+  const View julia{.re = Decimal("0.25"),
+                   .rotation = 12.5,
+                   .family = Family::tricorn,
+                   .power = 3,
+                   .julia_re = Decimal("-0.8"),
+                   .julia_im = Decimal("1e-30"),
+                   .stretch = 4,
+                   .stretch_angle = -30};
+  const View ship{.rotation = 12.5, .family = Family::burning_ship};
+  EXPECT_EQ(read_typed_place(posted_text(julia), ship).value_or(TypedPlace()).view, julia);
+  EXPECT_EQ(read_typed_place(posted_text(ship), julia).value_or(TypedPlace()).view, ship);
+  EXPECT_EQ(typed("Formula: z^2 + c, at a stretch zoom: 9"), "-0.5 0 9 1000");
+}
+
 TEST(TypedPlace, IsNotSeenInOtherText) {
   EXPECT_EQ(typed("warpbrot render --re=1 --im=1 --julia-re=0"), "none");
   EXPECT_EQ(typed("here: 1, him: 2, limit: 3"), "none");
