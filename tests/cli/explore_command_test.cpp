@@ -196,6 +196,14 @@ TEST_F(Explore, APlaceFromAForumCanBePastedIntoAnyOfItsFields) {
   EXPECT_EQ(view["zoom"], "7");
 }
 
+TEST_F(Explore, APlacePastedIntoAFieldKeepsItsLines) {
+  // In one line, the copied text would hold "tricornJulia re: 0.5".
+  const Json view = replay("key shift+c\nclick Formula\nclick mandelbrot\nclick Re\nkey ctrl+v\nkey return\n",
+                           "--formula tricorn --julia-re 0.5 --julia-im 0.25 " + std::string(tall))["view"];
+  EXPECT_EQ(view["formula"], "tricorn");
+  EXPECT_EQ(view["julia_re"], "0.5");
+}
+
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {
   write_file(folder / "mine.kfr", "mine");
   const std::string save = "key +\nsettle\nkey ctrl+shift+s\ntype mine.kfr\nkey return\n";

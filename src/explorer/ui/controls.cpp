@@ -25,6 +25,16 @@ std::string capitalised(std::string_view text) {
   return result;
 }
 
+// A field of one line loses the line breaks of what is pasted into it, which would join "3e3" and "12 hours".
+std::string as_pasted(const std::string& text) {
+  const auto visible = [](std::string all) {
+    std::erase_if(all, [](unsigned char letter) { return letter <= ' '; });
+    return all;
+  };
+  const char* const clipboard = ImGui::GetClipboardText();
+  return clipboard != nullptr && visible(clipboard) == visible(text) ? clipboard : text;
+}
+
 // The flag's help, unless that is only a list or half a phrase.
 std::string tip_for(const Setting& setting) {
   struct Tip {
@@ -85,11 +95,11 @@ void Controls::type(Session& session, std::string_view name, const char* label, 
   const Setting& setting = setting_named(name);
   row_label(label);
   if (width != 0) ImGui::SetNextItemWidth(width);
-  fields_[setting.name].edit(label, tip, text_of(setting.type.value(session.settings())),
-                             [&](const std::string& text) {
-                               text.find_first_of(":=") != std::string::npos ? session.type_place(text)
-                                                                             : session.type(setting, text);
-                             });
+  fields_[setting.name].edit(
+      label, tip, text_of(setting.type.value(session.settings())), [&](const std::string& text) {
+        text.find_first_of(":=") != std::string::npos ? session.type_place(as_pasted(text))
+                                                      : session.type(setting, text);
+      });
 }
 
 void Controls::show_one(Session& session, const Setting& setting) {
