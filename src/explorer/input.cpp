@@ -67,6 +67,8 @@ void Input::take_key(const SDL_KeyboardEvent& key) {
     const bool ends_field = symbol == SDLK_RETURN || symbol == SDLK_KP_ENTER || symbol == SDLK_TAB;
     const bool is_modifier =
         key.keysym.scancode >= SDL_SCANCODE_LCTRL && key.keysym.scancode <= SDL_SCANCODE_RGUI;
+    // Under a layout that is not Latin, SDL sends the letter of Ctrl+V as text too.
+    drops_text_ = hands_.modifiers.control;
     if (!is_text && !is_modifier) hold(down && ends_field ? frames_to_open : 1);
   } else if (const Command* const command = down ? command_for(symbol, hands_.modifiers) : nullptr) {
     if (key.repeat != 0 && !command->repeats) return;
