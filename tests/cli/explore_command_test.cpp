@@ -204,6 +204,12 @@ TEST_F(Explore, APlacePastedIntoAFieldKeepsItsLines) {
   EXPECT_EQ(view["julia_re"], "0.5");
 }
 
+TEST_F(Explore, ADoubleClickDeletesOneBookmark) {
+  const Json report = replay("key b\nkey b\nsettle\nclick Delete\npress left\nrelease left\nsettle\n", tall);
+  EXPECT_THAT(report["messages"].get<std::vector<std::string>>(),
+              testing::Contains(HasSubstr("Deleted")).Times(1));
+}
+
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {
   write_file(folder / "mine.kfr", "mine");
   const std::string save = "key +\nsettle\nkey ctrl+shift+s\ntype mine.kfr\nkey return\n";

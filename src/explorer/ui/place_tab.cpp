@@ -128,7 +128,10 @@ void PlaceTab::bookmarks(Desk desk) {
     show("Zoom " + BigFloat(bookmark.recipe.view.zoom, 64).to_digits(3).text(), ink::faint);
     ImGui::SameLine();
     ImGui::SetCursorPosX(right - dp(62));
-    if (button("Delete", "Undo brings it back.", dp(62))) session.remove_bookmark(bookmark);
+    // The second click of a double one would hit the bookmark that has moved up.
+    if (button("Delete", "Undo brings it back.", dp(62)) &&
+        ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] < 2)
+      session.remove_bookmark(bookmark);
     ImGui::EndGroup();
     ImGui::PopID();
   }
