@@ -29,6 +29,15 @@ class Explore : public CommandTest {
     EXPECT_THAT(first_difference(read_png(folder / "shot.png"), read_png(folder / "view.png")), IsEmpty());
   }
 
+  // The ground of fields that are marked.
+  int fault_pixels(const char* name) const {
+    const Image shot = read_png(folder / name);
+    int count = 0;
+    for (std::size_t i = 0; i < shot.rgb.size(); i += 3)
+      count += shot.rgb[i] == 92 && shot.rgb[i + 1] == 36 && shot.rgb[i + 2] == 38 ? 1 : 0;
+    return count;
+  }
+
   // Room for the controls, and little to draw.
   static constexpr const char* tall = "--size 60x440 --backend cpu";
   static constexpr const char* wander =
@@ -165,13 +174,6 @@ TEST_F(Explore, ThePanelsLieBesideThePicture) {
 }
 
 TEST_F(Explore, TypedTextMovesTheViewAndBadTextIsMarkedInItsField) {
-  const auto fault_pixels = [&](const char* name) {
-    const Image shot = read_png(folder / name);
-    int count = 0;
-    for (std::size_t i = 0; i < shot.rgb.size(); i += 3)
-      count += shot.rgb[i] == 92 && shot.rgb[i + 1] == 36 && shot.rgb[i + 2] == 38 ? 1 : 0;
-    return count;
-  };
   const Json report = replay(
       "click Re\ntype -1.25\nkey return\nclick Rotation\ntype 30\nclick Limit\ntype 5e3\nkey return\n"
       "click Zoom\ntype quite\nkey q\nkey return\nscreenshot marked.png\nkey escape\nscreenshot mended.png\n",
@@ -208,6 +210,15 @@ TEST_F(Explore, ADoubleClickDeletesOneBookmark) {
   const Json report = replay("key b\nkey b\nsettle\nclick Delete\npress left\nrelease left\nsettle\n", tall);
   EXPECT_THAT(report["messages"].get<std::vector<std::string>>(),
               testing::Contains(HasSubstr("Deleted")).Times(1));
+}
+
+TEST_F(Explore, ASliderTakesATypedNumberAndMarksBadText) {
+  const std::string typing = "key k\npoint Density\npress ctrl+left\nrelease ctrl+left\nwait 0.1\n";
+  EXPECT_THAT(replay(typing + "type 7.5\nkey return\n", tall)["command"].get<std::string>(),
+              HasSubstr("--density=7.5 "));
+  const Json refused = replay(typing + "type 7,5\nkey return\nscreenshot marked.png\n", tall);
+  EXPECT_THAT(refused["command"].get<std::string>(), Not(HasSubstr("--density=7")));
+  EXPECT_GT(fault_pixels("marked.png"), 2000);
 }
 
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "colour/stops.h"
 
 namespace warpbrot::explorer {
@@ -144,8 +145,10 @@ void ColourTab::build(Desk desk, Controls& controls) {
                                    : method == ColouringMethod::trap  ? "trap"
                                                                       : "transfer";
   controls.show(session, {"colouring", its_own, "density", "offset"});
-  slider("Cycle speed", "Turns of the palette in a second, while it cycles.", session.cycles_per_second, -1,
-         1);
+  speed_.edit("Cycle speed", "Turns of the palette in a second, while it cycles.", session.cycles_per_second,
+              {-1, 1}, [&](const std::string& text) {
+                session.cycles_per_second = parse_real(trimmed(text), "the speed", -100, 100);
+              });
   heading("Outline, interior and light");
   controls.show_rest(session, Group::colour,
                      {"palette", "colouring", "transfer", "stripes", "trap", "density", "offset", "samples"});

@@ -22,6 +22,7 @@ class ColourTab {
   void stop_controls(Session& session);
   std::shared_ptr<const Image> strip_of(const Palette& palette);
 
+  Slider speed_;
   Strips strips_;
   Strips last_frames_strips_;
   std::size_t stop_ = 0;

@@ -114,7 +114,9 @@ void Controls::show_one(Session& session, const Setting& setting) {
   } else if (double* const real = std::get_if<double>(&value); real != nullptr && control.slider) {
     const Range range = *control.slider;
     const char* const format = control.logarithmic ? "%.4g" : range.high > 50 ? "%.0f" : "%.3f";
-    if (slider(label.c_str(), tip, *real, range.low, range.high, control.logarithmic, format))
+    if (sliders_[setting.name].edit(label.c_str(), tip, *real,
+                                    {range.low, range.high, control.logarithmic, format},
+                                    [&](const std::string& text) { session.type(setting, text); }))
       session.change(setting, text_of(value));
   } else if (setting.type.placeholder == "#RRGGBB") {
     std::uint32_t rgb = parse_colour(text_of(value));

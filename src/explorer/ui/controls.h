@@ -23,6 +23,7 @@ class Controls {
   void show_one(Session& session, const Setting& setting);
 
   std::map<std::string_view, TextField> fields_;
+  std::map<std::string_view, Slider> sliders_;
 };
 
 // Of sRGB as 0xRRGGBB, with a picker. Returns whether it has changed.

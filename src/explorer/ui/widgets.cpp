@@ -1,5 +1,6 @@
 #include "explorer/ui/widgets.h"
 
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -175,24 +176,6 @@ bool check_box(const char* name, std::string_view tip, bool& on) {
   return changed;
 }
 
-bool slider(const char* name, std::string_view tip, double& value, double low, double high, bool logarithmic,
-            const char* format) {
-  row_label(name);
-  const bool changed = ImGui::SliderScalar(hidden_label(name).c_str(), ImGuiDataType_Double, &value, &low,
-                                           &high, format, logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
-  // A grab would cover the number, so a bar under it shows the value.
-  const double share =
-      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
-  const ImVec2 start = ImGui::GetItemRectMin();
-  const ImVec2 end = ImGui::GetItemRectMax();
-  const float x =
-      start.x + std::round((end.x - start.x - dp(4)) * static_cast<float>(std::clamp(share, 0.0, 1.0)));
-  ImGui::GetWindowDrawList()->AddRectFilled({start.x, end.y - dp(2)}, {x + dp(4), end.y}, ink::accent);
-  ImGui::GetWindowDrawList()->AddRectFilled({x, end.y - dp(4)}, {x + dp(4), end.y}, ink::accent);
-  explain(name, std::string(tip) + "\nCtrl+click to type a number.");
-  return changed;
-}
-
 bool hot_spot(std::string_view name, std::string_view tip, ImVec2 size) {
   const bool clicked = ImGui::InvisibleButton("spot", {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
   explain(name, tip);
@@ -291,6 +274,31 @@ void TextField::edit(const char* name, std::string_view tip, const std::string& 
   if (is_done || ImGui::IsItemHovered()) theme().faulty_field = id;
   const bool is_covered = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (theme().faulty_field == id && ImGui::IsItemVisible() && !is_covered) call_out(fault_);
+}
+
+bool Slider::edit(const char* name, std::string_view tip, double& value, const Scale& scale,
+                  const TextField::Take& take) {
+  const auto& [low, high, logarithmic, format] = scale;
+  row_label(name);
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const ImVec2 end{start.x + ImGui::CalcItemWidth(), start.y + ImGui::GetFrameHeight()};
+  if (field_.is_in_use() || (ImGui::GetIO().KeyCtrl && ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
+                             ImGui::IsMouseHoveringRect(start, end))) {
+    field_.edit(name, tip, fmt::format("{:g}", value), take);
+    return false;
+  }
+  const bool changed =
+      ImGui::SliderScalar(hidden_label(name).c_str(), ImGuiDataType_Double, &value, &low, &high, format,
+                          ImGuiSliderFlags_NoInput | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+  // A grab would cover the number, so a bar under it shows the value.
+  const double share =
+      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  const float x =
+      start.x + std::round((end.x - start.x - dp(4)) * static_cast<float>(std::clamp(share, 0.0, 1.0)));
+  ImGui::GetWindowDrawList()->AddRectFilled({start.x, end.y - dp(2)}, {x + dp(4), end.y}, ink::accent);
+  ImGui::GetWindowDrawList()->AddRectFilled({x, end.y - dp(4)}, {x + dp(4), end.y}, ink::accent);
+  explain(name, std::string(tip) + "\nCtrl+click to type a number.");
+  return changed;
 }
 
 bool Entry::edit(const char* name, std::string_view tip, const char* hint, int lines) {

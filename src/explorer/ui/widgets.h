@@ -31,8 +31,6 @@ bool button(const char* name, std::string_view tip, float width = 0, bool lit = 
 // The one that a panel or a dialog is there for.
 bool main_button(const char* name, std::string_view tip, float width);
 bool check_box(const char* name, std::string_view tip, bool& on);
-bool slider(const char* name, std::string_view tip, double& value, double low, double high,
-            bool logarithmic = false, const char* format = "%.2f");
 // An area that is drawn by hand and can be clicked.
 bool hot_spot(std::string_view name, std::string_view tip, ImVec2 size);
 // A line of a list or a menu, whose text is a user's. ImGui would cut a label at "##".
@@ -59,12 +57,31 @@ class TextField {
   using Take = std::function<void(const std::string&)>;
 
   void edit(const char* name, std::string_view tip, const std::string& value, const Take& take);
+  [[nodiscard]] bool is_in_use() const { return is_active_ || !fault_.empty(); }
 
  private:
   std::string text_;
   std::string value_;
   std::string fault_;
   bool is_active_ = false;
+};
+
+// Ctrl + click turns it into a TextField, since ImGui's own would take "2,5" for 25.
+class Slider {
+ public:
+  struct Scale {
+    double low;
+    double high;
+    bool logarithmic = false;
+    const char* format = "%.2f";
+  };
+
+  // Returns whether `value` was dragged. Typed text goes to `take`.
+  bool edit(const char* name, std::string_view tip, double& value, const Scale& scale,
+            const TextField::Take& take);
+
+ private:
+  TextField field_;
 };
 
 // Text that a button takes, such as a file's name.
