@@ -35,6 +35,17 @@ std::span<const SavedFormat> saved_formats() {
   return formats;
 }
 
+std::string ending_of(const std::filesystem::path& file) {
+  std::string ending = lower_case(file.extension().string());
+  const bool is_one = ending.size() >= 4 && ending.size() <= 5 && ending[1] >= 'a' && ending[1] <= 'z' &&
+                      ending.find(' ') == std::string::npos;
+  return is_one ? ending : "";
+}
+
+std::filesystem::path completed(const std::filesystem::path& file, std::string_view ending) {
+  return ending_of(file).empty() ? file.string().append(ending) : file.string();
+}
+
 std::string with_ending(const std::string& name, std::string_view ending) {
   std::filesystem::path path(name);
   if (kind_of(path) != FileKind::unknown) path.replace_extension();

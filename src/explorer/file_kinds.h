@@ -21,6 +21,10 @@ struct SavedFormat {
 
 // All that Save As writes.
 std::span<const SavedFormat> saved_formats();
+// In lower case. Empty if the name has none, as "spiral v1.2" has not.
+std::string ending_of(const std::filesystem::path& file);
+// With `ending` added, unless it has one.
+std::filesystem::path completed(const std::filesystem::path& file, std::string_view ending);
 // In place of its own ending, if that is a known one.
 std::string with_ending(const std::string& name, std::string_view ending);
 

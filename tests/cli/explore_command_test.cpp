@@ -221,6 +221,15 @@ TEST_F(Explore, ASliderTakesATypedNumberAndMarksBadText) {
   EXPECT_GT(fault_pixels("marked.png"), 2000);
 }
 
+TEST_F(Explore, ANameWithoutAnEndingGetsThatOfTheChosenFormat) {
+  replay(
+      "key ctrl+shift+s\nclick 'Save as'\nclick 'Kalles Fraktaler location'\nclick Name\ntype 'mine "
+      "v1.2'\nkey return\nsettle\n"
+      "key e\nclick Format\nclick .tif\nclick File\ntype poster\nclick 'Export picture'\nsettle\n",
+      tall);
+  EXPECT_THAT(folder.names(), testing::IsSupersetOf({"mine v1.2.kfr", "poster.tif"}));
+}
+
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {
   write_file(folder / "mine.kfr", "mine");
   const std::string save = "key +\nsettle\nkey ctrl+shift+s\ntype mine.kfr\nkey return\n";

@@ -38,9 +38,7 @@ void Dialogs::save_as(Session& session) {
   browse({"Save this view",
           "Save",
           {FileKind::picture, FileKind::location, FileKind::style},
-          [&session](const std::filesystem::path& path) {
-            session.save_as(session.recipe(), path.has_extension() ? path.string() : path.string() + ".png");
-          },
+          [&session](const std::filesystem::path& path) { session.save_as(session.recipe(), path); },
           "warpbrot.png",
           true});
 }

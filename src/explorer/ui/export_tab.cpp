@@ -7,7 +7,6 @@
 #include <cfloat>
 
 #include "base/text.h"
-#include "explorer/file_kinds.h"
 #include "explorer/ui/panels.h"
 #include "io/images/picture_format.h"
 #include "io/locations/command_text.h"
@@ -123,13 +122,14 @@ void ExportTab::size_controls(Output& output, const View& view) {
 
 void ExportTab::file_controls(Desk desk, Output& output) {
   Entry& file = output.file;
-  const std::string ending = lower_case(std::filesystem::path(file.text).extension().string());
+  const FileKind kind = is_video_ ? FileKind::video : FileKind::picture;
+  if (kind_of(trimmed(file.text)) == kind) output.ending = ending_of(trimmed(file.text));
   const auto endings = is_video_ ? std::vector{".mp4", ".mkv", ".mov", ".webm", ".gif"}
                                  : std::vector{".png", ".jpg", ".tif", ".exr"};
   choose("Format",
          is_video_ ? "The kind of video, which ffmpeg encodes."
                    : "All keep the place and the colours. An .exr can be recoloured without iterating.",
-         ending, [&](const Offer& picked) {
+         output.ending, [&](const Offer& picked) {
            for (const char* each : endings) {
              if (picked(each)) file = {with_ending(file.text, each)};
            }
@@ -139,8 +139,7 @@ void ExportTab::file_controls(Desk desk, Output& output) {
   file.edit("File", "Without a folder, it goes into the one that Warpbrot was started in.");
   ImGui::SameLine();
   if (button("...", "Choose the folder and the name.", dp(30)))
-    desk.panels.dialogs.pick_name(file.text, is_video_ ? FileKind::video : FileKind::picture,
-                                  [&file](const std::string& path) { file = {path}; });
+    desk.panels.dialogs.pick_name(file.text, kind, [&file](const std::string& path) { file = {path}; });
 }
 
 void ExportTab::picture(Desk desk, const Recipe& recipe) {
@@ -148,8 +147,7 @@ void ExportTab::picture(Desk desk, const Recipe& recipe) {
   file_controls(desk, picture_);
   show_time(session, recipe);
   const auto path = [&] {
-    std::filesystem::path file = typed_path(picture_.file.text);
-    if (!file.has_extension()) return std::filesystem::path(file.string() + ".png");
+    std::filesystem::path file = picture_.path();
     if (!file_type_by_ending(file)) throw InputError("a picture's name must end in .png, .jpg, .tif or .exr");
     return file;
   };
@@ -212,10 +210,10 @@ void ExportTab::video(Desk desk, const Recipe& recipe) {
   file_controls(desk, video_);
   const bool has_route = !is_tour_ || wanted.stops.size() >= 2;
   // Only the ending counts, so typing a name does not start a new trial.
-  wanted.output = "video" + std::filesystem::path(trimmed(video_.file.text)).extension().string();
+  wanted.output = "video" + video_.ending;
   if (has_route) show_time(session, wanted);
   const auto complete = [&] {
-    wanted.output = typed_path(video_.file.text);
+    wanted.output = video_.path();
     return wanted;
   };
   ImGui::BeginDisabled(!has_route);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "explorer/file_kinds.h"
 #include "explorer/session.h"
 #include "explorer/ui/commands.h"
 #include "explorer/ui/widgets.h"
@@ -22,6 +23,10 @@ class ExportTab {
     Size typed;
     int samples;
     Entry file;
+    std::string ending = {};  // the last that the name had
+
+    // Throws InputError.
+    [[nodiscard]] std::filesystem::path path() const { return completed(typed_path(file.text), ending); }
   };
 
   void size_controls(Output& output, const View& view);

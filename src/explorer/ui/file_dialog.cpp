@@ -64,7 +64,7 @@ bool FileDialog::accept() {
       name_.text = task_.name;
       return;
     }
-    task_.take(path);
+    task_.take(task_.offers_formats ? completed(path, format_.ending) : path);
     is_over = true;
   });
   wants_focus_ = !is_over;
@@ -85,12 +85,12 @@ bool FileDialog::build() {
     const auto formats = saved_formats();
     const auto own = std::ranges::find_if(
         formats, [&](const SavedFormat& format) { return lower_case(name_.text).ends_with(format.ending); });
-    choose("Save as", "The name's ending chooses it too.", own != formats.end() ? own->name : "",
-           [&](const Offer& picked) {
-             for (const SavedFormat& format : formats) {
-               if (picked(format.name)) name_ = {with_ending(name_.text, format.ending)};
-             }
-           });
+    if (own != formats.end()) format_ = *own;
+    choose("Save as", "The name's ending chooses it too.", format_.name, [&](const Offer& picked) {
+      for (const SavedFormat& format : formats) {
+        if (picked(format.name)) name_ = {with_ending(name_.text, format.ending)};
+      }
+    });
   }
   const DialogAnswer answer = dialog_buttons(name_.fault, task_.verb, "Key: Enter");
   return answer == DialogAnswer::no || ((accepted || answer == DialogAnswer::yes) && accept());

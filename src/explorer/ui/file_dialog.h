@@ -38,6 +38,7 @@ class FileDialog {
   std::filesystem::path folder_;
   std::vector<FolderEntry> entries_;
   Entry name_;
+  SavedFormat format_ = saved_formats().front();  // for a name without an ending
   bool wants_focus_ = false;
 };
 
