@@ -211,7 +211,12 @@ void ExportTab::video(Desk desk, const Recipe& recipe) {
   const bool has_route = !is_tour_ || wanted.stops.size() >= 2;
   // Only the ending counts, so typing a name does not start a new trial.
   wanted.output = "video" + video_.ending;
-  if (has_route) show_time(session, wanted);
+  if (has_route) {
+    show_time(session, wanted);
+  } else {
+    row_label("Time");  // so that ticking a bookmark does not move the list
+    show("-");
+  }
   const auto complete = [&] {
     wanted.output = video_.path();
     return wanted;

@@ -16,6 +16,8 @@ class ExportTab {
   void build(Desk desk);
   // Of what would be exported from this view.
   [[nodiscard]] Size size(const View& view) const;
+  // A tour does not: each of its bookmarks keeps its height, as on the command line.
+  [[nodiscard]] bool crops_the_view() const { return !is_video_ || !is_tour_; }
 
  private:
   struct Output {

@@ -216,7 +216,7 @@ void Panels::build(Desk desk, double frame_ms) {
     status_line(session);
   }
   const Overlays overlays(desk);
-  if (is_framed && !session.lens_on && tab_ == Tab::exports)
+  if (is_framed && !session.lens_on && tab_ == Tab::exports && export_.crops_the_view())
     overlays.crop(export_.size(session.navigator.view()));
   if (session.shows_orbit && on_picture) overlays.orbit(*on_picture);
   if (session.aiming() && on_picture) overlays.sight(*on_picture);
