@@ -230,6 +230,14 @@ TEST_F(Explore, ANameWithoutAnEndingGetsThatOfTheChosenFormat) {
   EXPECT_THAT(folder.names(), testing::IsSupersetOf({"mine v1.2.kfr", "poster.tif"}));
 }
 
+TEST_F(Explore, AVideoOfATypedSizeGetsEvenSides) {
+  replay(
+      "settle\nkey e\nclick Video\nclick Pixels\ntype 33x17\nkey return\nclick File\ntype dive\nclick 'Make "
+      "video'\nsettle\n",
+      tall);
+  EXPECT_THAT(folder.names(), testing::Contains("dive.mp4"));
+}
+
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {
   write_file(folder / "mine.kfr", "mine");
   const std::string save = "key +\nsettle\nkey ctrl+shift+s\ntype mine.kfr\nkey return\n";

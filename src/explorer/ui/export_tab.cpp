@@ -66,19 +66,20 @@ void show_time(Session& session, const ExportClock::Export& wanted) {
   explain("Time", "From timing small copies, once the view has settled.");
 }
 
+void copy_command(Session& session, const std::string& command) {
+  SDL_SetClipboardText(command.c_str());
+  session.say("Copied the command.");
+}
+
 // The button that makes it, and beside it the one that copies its command.
-void make_or_copy(Session& session, Entry& file, const char* name, const std::function<void()>& make,
-                  const std::function<std::string()>& command) {
+void make_or_copy(Entry& file, const char* name, const std::function<void()>& make,
+                  const std::function<void()>& copy) {
   ImGui::Spacing();
   const float half = share_of_row(2);
   if (main_button(name, "Makes it in the background, while you go on exploring.", half)) file.submit(make);
   ImGui::SameLine();
-  if (button("Copy command", "The command that makes the same file, here or on a faster machine.", half)) {
-    file.submit([&] {
-      SDL_SetClipboardText(command().c_str());
-      session.say("Copied the command.");
-    });
-  }
+  if (button("Copy command", "The command that makes the same file, here or on a faster machine.", half))
+    file.submit(copy);
   file.show_fault();
 }
 
@@ -86,14 +87,16 @@ void make_or_copy(Session& session, Entry& file, const char* name, const std::fu
 
 Size ExportTab::size(const View& view) const {
   const Output& output = is_video_ ? video_ : picture_;
-  if (output.preset == presets.size()) return output.typed;
-  const Preset& preset = presets[output.preset];
-  if (preset.times_the_window == 0) return preset.size;
-  const auto scaled = [&](int side) {
-    const int pixels = std::min(side * preset.times_the_window, limits::side);
+  Size wanted = output.typed;
+  if (output.preset < presets.size()) {
+    const auto& [name, times, fixed] = presets[output.preset];
+    wanted = times == 0 ? fixed : Size{view.width * times, view.height * times};
+  }
+  const auto possible = [&](int side) {
+    const int pixels = std::min(side, limits::side);
     return is_video_ ? pixels + pixels % 2 : pixels;  // codecs want even sides
   };
-  return {scaled(view.width), scaled(view.height)};
+  return {possible(wanted.width), possible(wanted.height)};
 }
 
 void ExportTab::size_controls(Output& output, const View& view) {
@@ -152,8 +155,8 @@ void ExportTab::picture(Desk desk, const Recipe& recipe) {
     return file;
   };
   make_or_copy(
-      session, picture_.file, "Export picture", [&] { session.save_as(recipe, path()); },
-      [&] { return render_command_for(recipe, path().string()); });
+      picture_.file, "Export picture", [&] { session.save_as(recipe, path()); },
+      [&] { copy_command(session, render_command_for(recipe, path().string())); });
 }
 
 void ExportTab::tour_stops(const Session& session) {
@@ -217,14 +220,16 @@ void ExportTab::video(Desk desk, const Recipe& recipe) {
     row_label("Time");  // so that ticking a bookmark does not move the list
     show("-");
   }
-  const auto complete = [&] {
+  // A fault of the route is not the file's, whose field would be marked.
+  const auto with_route = [&](const std::function<void()>& action) {
+    if (!session.attempt([&] { static_cast<void>(wanted.order({})); })) return;
     wanted.output = video_.path();
-    return wanted;
+    action();
   };
   ImGui::BeginDisabled(!has_route);
   make_or_copy(
-      session, video_.file, "Make video", [&] { session.make_video(complete()); },
-      [&] { return complete().command(); });
+      video_.file, "Make video", [&] { with_route([&] { session.make_video(wanted); }); },
+      [&] { with_route([&] { copy_command(session, wanted.command()); }); });
   ImGui::EndDisabled();
   if (is_tour_) tour_stops(session);
 }
