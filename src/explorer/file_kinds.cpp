@@ -8,7 +8,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "io/images/picture_format.h"
+#include "io/locations/par.h"
+#include "io/palettes/ugr.h"
 
 namespace warpbrot::explorer {
 
@@ -22,6 +25,12 @@ FileKind kind_of(const std::filesystem::path& file) {
   if (is_among({".map", ".ggr", ".gpl", ".ugr", ".kfp"})) return FileKind::palette;
   if (is_among({".mp4", ".mkv", ".mov", ".webm", ".gif"})) return FileKind::video;
   return ending == ".json" ? FileKind::style : FileKind::unknown;
+}
+
+std::vector<std::string> entries_in(const std::filesystem::path& file) {
+  const std::string ending = ending_of(file);
+  if (ending == ".ugr") return ugr_entries(read_text_file(file));
+  return ending == ".par" ? drawable_par_entries(read_text_file(file)) : std::vector<std::string>();
 }
 
 std::span<const SavedFormat> saved_formats() {

@@ -14,6 +14,9 @@ enum class FileKind { picture, location, palette, style, video, unknown };
 // By its ending.
 FileKind kind_of(const std::filesystem::path& file);
 
+// What can be opened as FILE:NAME, of a .par or a .ugr. Throws InputError.
+std::vector<std::string> entries_in(const std::filesystem::path& file);
+
 struct SavedFormat {
   std::string_view name;
   std::string_view ending;

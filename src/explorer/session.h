@@ -32,6 +32,12 @@ struct Overwrite {
   std::function<void()> go_on;
 };
 
+// A file of several entries, and what to do with the one that is chosen.
+struct EntryChoice {
+  std::vector<std::string> names;
+  std::function<void(const std::string&)> take;
+};
+
 // An action that fails leaves the view alone and shows a message. Those that take typed text throw
 // InputError instead, for its field to show.
 class Session {
@@ -97,7 +103,7 @@ class Session {
   // In session_files.cpp.
   // A place is gone to, and a palette or a style recolours the view.
   void open_file(const std::string& path);
-  // These two throw.
+  // These two throw. For a file of several entries, they only set `entry_choice`.
   void load_file(const std::string& path);
   void load_colours(const std::string& path, bool whole_style);
   // A name that is taken gets a number, so that each can be a PLACE.
@@ -142,6 +148,7 @@ class Session {
   std::function<void(const std::string&)> on_message;
   std::string profile_text;
   std::optional<Overwrite> overwrite;
+  std::optional<EntryChoice> entry_choice;
   bool shows_orbit = false;
   double cycles_per_second = 0.1;
   Keeper keeper;
@@ -150,6 +157,8 @@ class Session {
 
  private:
   void open_place(const Place& place);
+  // Calls `load` with the path, or with FILE:NAME once an entry has been chosen.
+  void load_asking_which(const std::string& path, const std::function<void(const std::string&)>& load);
   void start_errand(std::string label, bool makes_a_file, std::function<Errand::Sequel(Progress&)> work);
   void end_search();
   [[nodiscard]] bool is_running(const std::string& label) const;

@@ -33,26 +33,36 @@ void Session::open_file(const std::string& path) {
   attempt([&] { load_file(path); });
 }
 
+void Session::load_asking_which(const std::string& path,
+                                const std::function<void(const std::string&)>& load) {
+  const auto take = [this, path, load](const std::string& name) {
+    load(name.empty() ? path : path + ':' + name);
+    keeper.note_file(path);
+  };
+  std::vector<std::string> names = entries_in(path);
+  if (names.size() < 2) return take(names.empty() ? "" : names.front());
+  entry_choice = {std::move(names), take};
+}
+
 void Session::load_file(const std::string& path) {
   const FileKind kind = kind_of(path);
   if (kind == FileKind::palette || kind == FileKind::style)
     return load_colours(path, kind == FileKind::style);
-  open_place(load_place(path, Size{navigator.view().width, navigator.view().height}));
-  keeper.note_file(path);
+  load_asking_which(path, [this](const std::string& source) {
+    open_place(load_place(source, Size{navigator.view().width, navigator.view().height}));
+  });
 }
 
 void Session::load_colours(const std::string& path, bool whole_style) {
-  if (whole_style) {
+  load_asking_which(path, [this, whole_style](const std::string& source) {
+    if (!whole_style) return choose_palette(load_palette(source));
     Recipe styled = recipe();
-    const std::vector<std::string> notes = apply_style_file(path, styled);
+    const std::vector<std::string> notes = apply_style_file(source, styled);
     history_.record({.style = std::exchange(style, styled.style)});
     fitted_view_ = navigator.view();
     style.palette = keeper.note_palette(style.palette);
     for (const std::string& note : notes) say(note);
-  } else {
-    choose_palette(load_palette(path));
-  }
-  keeper.note_file(path);
+  });
 }
 
 bool Session::is_free_name(const std::string& name) const {

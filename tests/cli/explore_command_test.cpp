@@ -1,5 +1,6 @@
 // `warpbrot explore`, driven by replays under SDL's dummy driver.
 #include "io/locations/command_text.h"
+#include "io/locations/par.h"
 #include "tests/support/command.h"
 #include "tests/support/engines.h"
 
@@ -236,6 +237,18 @@ TEST_F(Explore, AVideoOfATypedSizeGetsEvenSides) {
       "video'\nsettle\n",
       tall);
   EXPECT_THAT(folder.names(), testing::Contains("dive.mp4"));
+}
+
+TEST_F(Explore, AFileOfSeveralEntriesOffersThoseThatCanBeDrawn) {
+  write_file(folder / "a.par",
+             "One { type=mandel maxiter=70 }\nFern { type=ifs }\nTwo { type=mandel maxiter=90 }\n");
+  write_file(folder / "a.ugr",
+             "Red {\ngradient:\nindex=0 color=255\n}\nGreen {\ngradient:\nindex=0 color=65280\n}\n");
+  const Json report =
+      replay("drop a.par\nclick Two\nclick Open\nwait 0.4\ndrop a.ugr\nclick Green\nclick Open\n", tall);
+  EXPECT_EQ(report["view"]["iterations"], 90);
+  EXPECT_THAT(report["command"].get<std::string>(), HasSubstr("#00ff00"));
+  EXPECT_THAT(drawable_par_entries(read_file(folder / "a.par")), ElementsAre("One", "Two"));
 }
 
 TEST_F(Explore, SaveAsAsksBeforeReplacingAndOpenGoesBack) {

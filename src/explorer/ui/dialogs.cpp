@@ -55,6 +55,8 @@ void Dialogs::pick_name(const std::string& name, FileKind kind,
 // Refusing to replace a file goes back to the dialog that named it.
 void Dialogs::close(Session& session) {
   if (session.overwrite) return session.answer_overwrite(false);
+  session.entry_choice.reset();
+  entry_ = {};
   open_ = Kind::none;
 }
 
@@ -82,9 +84,30 @@ void Dialogs::question(Session& session) {
   if (answer == DialogAnswer::yes) open_ = Kind::none;
 }
 
+void Dialogs::entries(Session& session) {
+  if (!session.entry_choice) return;
+  const EntryChoice& choice = *session.entry_choice;
+  const std::vector<std::string>& names = choice.names;
+  if (std::ranges::count(names, entry_.text) == 0) entry_ = {names.front()};
+  bool is_double = false;
+  scrolling_list("entries", names.size(), [&](std::size_t index) {
+    if (user_item(names[index], share_of_row(1), names[index] == entry_.text)) {
+      entry_ = {names[index]};
+      is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+    }
+    explain(names[index], {});
+  });
+  ImGui::EndChild();
+  const DialogAnswer answer = dialog_buttons(entry_.fault, "Open", "A double click opens it too.");
+  const bool opens = is_double || answer == DialogAnswer::yes;
+  if (answer == DialogAnswer::no || (opens && entry_.submit([&] { choice.take(entry_.text); })))
+    close(session);
+}
+
 void Dialogs::build(Desk desk) {
   Session& session = desk.session;
   const char* const title = session.overwrite      ? "Replace the file?"
+                            : session.entry_choice ? "Choose an entry"
                             : open_ == Kind::place ? "Go to a place"
                                                    : files_.title();
   const std::string name = fmt::format("{}###dialog", title);
@@ -97,6 +120,8 @@ void Dialogs::build(Desk desk) {
     return;
   if (session.overwrite) {
     question(session);
+  } else if (session.entry_choice) {
+    entries(session);
   } else if (open_ == Kind::place) {
     place(session);
   } else if (open_ == Kind::file && files_.build() && !session.overwrite) {

@@ -17,11 +17,12 @@ class Dialogs {
   void pick_name(const std::string& name, FileKind kind, const std::function<void(const std::string&)>& take);
 
   [[nodiscard]] bool is_open(const Session& session) const {
-    return open_ != Kind::none || session.overwrite;
+    return open_ != Kind::none || session.overwrite || session.entry_choice;
   }
   void close(Session& session);
   void close_all(Session& session) {
     close(session);
+    session.entry_choice.reset();
     open_ = Kind::none;
   }
   void build(Desk desk);
@@ -32,10 +33,12 @@ class Dialogs {
   void browse(FileDialog::Task task);
   void place(Session& session);
   void question(Session& session);
+  void entries(Session& session);
 
   Kind open_ = Kind::none;
   FileDialog files_;
   Entry place_;
+  Entry entry_;
   bool wants_focus_ = false;
 };
 

@@ -26,23 +26,15 @@ void FileDialog::enter(const std::filesystem::path& folder) {
 }
 
 bool FileDialog::list() {
-  const float rest = ImGui::GetIO().DisplaySize.y - dp(260);
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, ink::bar);
-  const bool is_seen = begin_padded_child("files", 0, std::clamp(rest, dp(40), dp(300)));
-  ImGui::PopStyleColor();
   std::optional<FolderEntry> picked;
-  ImGuiListClipper clipper;
-  clipper.Begin(is_seen ? static_cast<int>(entries_.size()) : 0);
-  while (clipper.Step()) {
-    for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-      const FolderEntry& entry = entries_[index];
-      if (entry.is_folder) ImGui::PushStyleColor(ImGuiCol_Text, ink::accent);
-      if (user_item(entry.name + (entry.is_folder ? "/" : ""), share_of_row(1), entry.name == name_.text))
-        picked = entry;
-      if (entry.is_folder) ImGui::PopStyleColor();
-      explain(entry.name, {});
-    }
-  }
+  scrolling_list("files", entries_.size(), [&](std::size_t index) {
+    const FolderEntry& entry = entries_[index];
+    if (entry.is_folder) ImGui::PushStyleColor(ImGuiCol_Text, ink::accent);
+    if (user_item(entry.name + (entry.is_folder ? "/" : ""), share_of_row(1), entry.name == name_.text))
+      picked = entry;
+    if (entry.is_folder) ImGui::PopStyleColor();
+    explain(entry.name, {});
+  });
   if (entries_.empty()) show("No files of this kind here.", ink::faint);
   // The second click of a double one would land in the folder that the first has opened.
   const bool is_double = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);

@@ -205,6 +205,18 @@ bool begin_padded_child(const char* name, ImGuiWindowFlags flags, float height) 
   return is_seen;
 }
 
+void scrolling_list(const char* name, std::size_t rows, const std::function<void(std::size_t)>& row) {
+  const float rest = ImGui::GetIO().DisplaySize.y - dp(260);
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, ink::bar);
+  const bool is_seen = begin_padded_child(name, 0, std::clamp(rest, dp(40), dp(300)));
+  ImGui::PopStyleColor();
+  ImGuiListClipper clipper;
+  clipper.Begin(is_seen ? static_cast<int>(rows) : 0);
+  while (clipper.Step()) {
+    for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) row(index);
+  }
+}
+
 void fill_item(const std::shared_ptr<const Image>& image) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   if (!image) return draw.AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), ink::well);

@@ -37,6 +37,8 @@ bool hot_spot(std::string_view name, std::string_view tip, ImVec2 size);
 bool user_item(std::string_view text, float width, bool selected = false);
 // Fills the rest of the window. ImGui::EndChild() follows, whatever it returns.
 bool begin_padded_child(const char* name, ImGuiWindowFlags flags = 0, float height = 0);
+// A dialog's list, of which `row` draws those in sight. ImGui::EndChild() follows.
+void scrolling_list(const char* name, std::size_t rows, const std::function<void(std::size_t)>& row);
 // Over the last item. A null image leaves an empty frame.
 void fill_item(const std::shared_ptr<const Image>& image);
 void outline_item(ImU32 colour);

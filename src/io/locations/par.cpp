@@ -182,10 +182,7 @@ void note_the_unread(const ParEntry& entry, std::vector<std::string>& notes) {
   if (!ignored.empty()) notes.push_back("these of the entry's settings are ignored: " + ignored);
 }
 
-}  // namespace
-
-Place read_par(std::string_view text, std::string_view name) {
-  const ParEntry entry = read_par_entry(text, name);
+Place place_of(const ParEntry& entry) {
   Place place;
   View& view = place.recipe.view;
   view.width = fractint_screen.width;
@@ -206,6 +203,16 @@ Place read_par(std::string_view text, std::string_view name) {
   place.has_own_colours = apply_fractint_colours(entry, place.recipe, place.notes);
   note_the_unread(entry, place.notes);
   return place;
+}
+
+}  // namespace
+
+Place read_par(std::string_view text, std::string_view name) {
+  return place_of(read_par_entry(text, name));
+}
+
+std::vector<std::string> drawable_par_entries(std::string_view text) {
+  return par_entries_for(text, place_of);
 }
 
 }  // namespace warpbrot

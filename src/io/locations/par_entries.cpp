@@ -113,4 +113,18 @@ ParEntry read_par_entry(std::string_view text, std::string_view name) {
   return entry_of(*found);
 }
 
+std::vector<std::string> par_entries_for(std::string_view text,
+                                         const std::function<void(const ParEntry&)>& read) {
+  std::vector<std::string> names;
+  for (const ParSection& section : sections_of(text)) {
+    try {
+      read(entry_of(section));
+      names.emplace_back(section.name);
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return names;
+}
+
 }  // namespace warpbrot

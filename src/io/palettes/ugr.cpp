@@ -64,7 +64,23 @@ Palette read_entry(Lines lines) {
   return palette;
 }
 
+std::optional<std::string_view> entry_opened_by(std::string_view line) {
+  const std::size_t brace = line.find('{');
+  const std::string_view name = trimmed(line.substr(0, brace));
+  if (brace == std::string_view::npos || name.starts_with(';') || name.find("=\"") != std::string_view::npos)
+    return std::nullopt;
+  return name;
+}
+
 }  // namespace
+
+std::vector<std::string> ugr_entries(std::string_view text) {
+  std::vector<std::string> names;
+  for (Lines lines(text); lines.next();) {
+    if (const auto name = entry_opened_by(lines.text())) names.emplace_back(*name);
+  }
+  return names;
+}
 
 Palette read_ugr(std::string_view text, std::string_view entry) {
   constexpr int most_listed = 40;
@@ -72,14 +88,11 @@ Palette read_ugr(std::string_view text, std::string_view entry) {
   std::string names;
   int count = 0;
   for (Lines lines(text); lines.next();) {
-    const std::size_t brace = lines.text().find('{');
-    const std::string_view name = trimmed(lines.text().substr(0, brace));
-    if (brace == std::string_view::npos || name.starts_with(';') ||
-        name.find("=\"") != std::string_view::npos)
-      continue;
-    if (!entry.empty() && lower_case(name) == lower_case(entry)) return read_entry(lines);
+    const std::optional<std::string_view> name = entry_opened_by(lines.text());
+    if (!name) continue;
+    if (!entry.empty() && lower_case(*name) == lower_case(entry)) return read_entry(lines);
     last = lines;
-    if (++count <= most_listed) names += (count > 1 ? ", " : "") + in_quotes(name);
+    if (++count <= most_listed) names += (count > 1 ? ", " : "") + in_quotes(*name);
   }
   if (!last) throw InputError("it has no gradient: an entry starts with NAME {");
   if (count == 1 && entry.empty()) return read_entry(*last);
