@@ -32,7 +32,7 @@ struct PixelSum {
     }
     const float x = sample[Channel::distance_x];
     const float y = sample[Channel::distance_y];
-    closeness += sample.count < limit ? 0.09F / fused(x, x, fused(y, y, 0.09F)) : 0.0F;
+    closeness += sample.count < limit ? 0.025F / fused(x, x, fused(y, y, 0.025F)) : 0.0F;
   }
 
   [[nodiscard]] WARPBROT_SHARED LinearRgb mean(int samples) const {
@@ -60,7 +60,7 @@ struct PixelSum {
   // Whether the sample at a pixel's centre can stand for it: the set is far, and the palette moves slowly.
   WARPBROT_SHARED static bool is_smooth(const Shader& shader, const Sample& centre) {
     const float distance = distance_of(centre);
-    if (distance < 1.3F || shader.is_textured) return false;
+    if (distance < 1 || shader.is_textured) return false;
     Sample beside = centre;
     beside[Channel::fraction] += 1.44F / distance;  // the slope of the smooth count
     return fabs(cycles_of(shader, beside) - cycles_of(shader, centre)) * shader.shading.density < 0.05;
