@@ -43,6 +43,12 @@ SETTINGS = {
 }
 FIRST_COLOURS = {"density": "1", "offset": "0", "edges": "1", "light": "0.6"}
 STYLED = [f"--{name}={value}" for name, value in SETTINGS.items()] + ["--flip", "--size=96x64"]
+# The first release read another radius, limit and orientation from these.
+MISREAD_FILES = {
+    "preset.kfr": "Re: -0.75\nIm: 0.125\nZoom: 20\nIterations: 300\nSmoothMethod: 0\n",
+    "no-limit.xpf": "(initstate)\n(view -0.75 0.125 0.2 0.2)\n",
+    "mirrored.f3.toml": '[location]\nimag = "0.6"\n[transform]\nrotate = 9.0\nvertical_flip = true\n',
+}
 # Runs in a process of its own, since two libraries with one soname cannot share one.
 LIBRARY_CLIENT = """
 import ctypes, hashlib, json, sys
@@ -352,15 +358,23 @@ def bookmarks(old: Build, new: Build) -> str:
 
 def half_finished_work(old: Build, new: Build) -> str:
     posters = [STYLED, ["kf-1e14", "--size=96x64"]]
+    for name, text in MISREAD_FILES.items():
+        (old.folder / name).write_text(text)
+        posters.append([str(old.folder / name), "--size=96x64"])
     for view in posters:
         poster = ["render", *view, "--backend=cpu", "--counts=poster.npy", "-o", "poster.png"]
         old.run(*poster, "--shard=0/2", "--work", new.folder / "poster.png.work")
         new.run(*poster, "--shard=1/2")
         new.run(*poster, "--assemble")  # fails unless the release's strips are accepted
         require_same_render(old, new, poster, "poster.png", "poster.npy")
-    films = [["--exact", "--frames=4"], ["--frames=60", "--turn=30", "--ease=in", "--samples=4"]]
+    deep = ["kf-1e14", "--from-zoom=1e11"]
+    films = [
+        [*deep, "--exact", "--frames=4"],
+        [*deep, "--frames=60", "--turn=30", "--ease=in", "--samples=4"],
+        [str(old.folder / "preset.kfr"), "--frames=4"],
+    ]
     for number, motion in enumerate(films):
-        film = ["animate", "kf-1e14", "--from-zoom=1e11", "--size=32x18", "--backend=cpu", *motion]
+        film = ["animate", *motion, "--size=32x18", "--backend=cpu"]
         frames = f"film-{number}/"
         begun = old.report(*film, "--shard=0/2", "-o", f"{new.folder}/{frames}")
         ended = new.report(*film, "-o", frames)

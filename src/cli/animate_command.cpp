@@ -54,11 +54,15 @@ lab::Facts film_facts(const FilmOrder& order, const FilmResult& result, double t
 void animate(const AnimateFlags& flags) {
   const Stopwatch total;
   std::vector<Recipe> places;
-  places.reserve(flags.places.size());
-  for (const std::string& name : flags.places) places.push_back(flags.settings.recipe(name));
-  if (places.empty()) places.push_back(flags.settings.recipe(flags.settings.usual_scene()));
+  std::vector<Recipe> as_released;
+  for (const std::string& name :
+       flags.places.empty() ? std::vector{flags.settings.usual_scene()} : flags.places) {
+    const Place place = flags.settings.checked_place(name);
+    places.push_back(place.recipe);
+    as_released.push_back(place.released.laid_over(place.recipe));
+  }
   const FilmOrder order{.path = flags.motion.path(places),
-                        .released_path = flags.motion.released_path(places),
+                        .released_path = flags.motion.released_path(as_released),
                         .output = *flags.output,
                         .report = flags.json,
                         .fields = flags.fields,

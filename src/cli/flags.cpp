@@ -29,10 +29,10 @@ std::string help_with_default(const Setting& setting) {
   return usual.empty() ? setting.help : fmt::format("{} ({})", setting.help, usual);
 }
 
-Recipe with_notes_printed(const Place& place) {
+Place with_notes_printed(Place place) {
   require_consistent(place.recipe.view);
   for (const std::string& text : place.notes) note(text);
-  return place.recipe;
+  return place;
 }
 
 }  // namespace
@@ -160,15 +160,20 @@ Place SettingFlags::laid_over(Place loaded, const Text& file) const {
   for (const Setting& setting : settings_table()) {
     if (setting.type.is_in_recipe && setting.group != Group::view) apply(setting, settings);
   }
-  return {std::move(settings.recipe), std::move(loaded.notes)};
+  if (has("escape-radius")) loaded.released.escape_radius.reset();
+  if (has("iterations")) loaded.released.iterations.reset();
+  if (has("rotate")) loaded.released.rotation.reset();
+  if (has("flip")) loaded.released.flip.reset();
+  return {
+      .recipe = std::move(settings.recipe), .notes = std::move(loaded.notes), .released = loaded.released};
 }
 
-Recipe SettingFlags::recipe(const Text& name) const {
+Place SettingFlags::checked_place(const Text& name) const {
   return with_notes_printed(place(name));
 }
 
 Recipe SettingFlags::recipe(Recipe stored) const {
-  return with_notes_printed(laid_over({std::move(stored), {}}, std::nullopt));
+  return with_notes_printed(laid_over({std::move(stored), {}}, std::nullopt)).recipe;
 }
 
 }  // namespace warpbrot::cli

@@ -25,7 +25,8 @@ class SettingFlags {
   // The first scene of the formula that the flags choose, other than `home` if there is one.
   [[nodiscard]] std::string usual_scene() const;
   // As place(), once it is checked and its notes are printed.
-  [[nodiscard]] Recipe recipe(const Text& name) const;
+  [[nodiscard]] Place checked_place(const Text& name) const;
+  [[nodiscard]] Recipe recipe(const Text& name) const { return checked_place(name).recipe; }
   [[nodiscard]] Recipe recipe(Recipe stored) const;
 
  private:

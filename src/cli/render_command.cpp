@@ -56,9 +56,9 @@ Options format_options(RenderFlags& flags) {
 lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text& output,
                         std::optional<std::size_t> pictures) {
   const Stopwatch total;
+  const Place loaded = flags.settings.checked_place(place);
   const PictureOrder order{
-      .settings = {flags.settings.recipe(place), flags.work.engine(flags.settings),
-                   flags.settings.automatic_iterations()},
+      .settings = {loaded.recipe, flags.work.engine(flags.settings), flags.settings.automatic_iterations()},
       .files = {output, flags.counts, pictures ? std::nullopt : flags.json, flags.location, flags.style},
       .format = format_choice(flags),
       .field = flags.iterate ? std::nullopt : place,
@@ -66,7 +66,8 @@ lab::Facts render_place(const RenderFlags& flags, const Text& place, const Text&
       .go_to_minibrot = flags.minibrot,
       .pixels_to_verify =
           flags.verify ? static_cast<int>(parse_whole(*flags.verify, "--verify", 1, 1'000'000)) : 0,
-      .pictures = static_cast<double>(pictures.value_or(1))};
+      .pictures = static_cast<double>(pictures.value_or(1)),
+      .released = loaded.released};
   lab::Facts facts;
   const auto report = [&](const PictureResult& result) {
     if (output) facts = picture_facts(order, result, total.ms());

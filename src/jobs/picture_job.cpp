@@ -147,7 +147,7 @@ class PictureJob {
       const std::string identity = Poster(recipe, order_.files.counts.has_value(), format_).identity();
       return order_.work.folder_for(*order_.files.picture, field_ ? identity + field_->identity() : identity);
     };
-    Recipe released = recipe_;
+    Recipe released = order_.released.laid_over(recipe_);
     stop_fitting(released.style);
     if (WorkFolder folder = folder_of(released); folder.pairs() && folder.recipe().empty()) {
       recipe_ = released;

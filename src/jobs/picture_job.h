@@ -3,6 +3,7 @@
 
 #include "deep/minibrot.h"
 #include "io/images/picture_format.h"
+#include "io/locations/released_reading.h"
 #include "jobs/resuming.h"
 #include "model/settings.h"
 #include "render/verify.h"
@@ -28,6 +29,7 @@ struct PictureOrder {
   bool go_to_minibrot = false;
   int pixels_to_verify = 0;
   double pictures = 1;  // like this one, that the process will draw
+  ReleasedReading released = {};
 };
 
 struct PictureResult {

@@ -224,6 +224,7 @@ void read_orientation(const TomlKey& transform, Place& place) {
   }
   // It mirrors the finished picture, where `reflect` mirrors the plane.
   if (transform["vertical_flip"].is_true()) {
+    place.released = {.rotation = view.rotation, .flip = view.flip};
     view.flip = !view.flip;
     view.rotation = 0 - view.rotation;
   }

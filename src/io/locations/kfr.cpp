@@ -187,6 +187,8 @@ Place read_kfr(std::string_view text) {
     place.notes.push_back(fmt::format("the file has no 'Iterations:', so its limit is {}", view.iterations));
   view.width = value_of(settings, "ImageWidth", side).value_or(view.width);
   view.height = value_of(settings, "ImageHeight", side).value_or(view.height);
+  if (number(settings, "BailoutRadiusPreset", 0) != custom_radius_preset)
+    place.released.escape_radius = view.escape_radius;
   view.escape_radius = escape_radius_in(settings).value_or(view.escape_radius);
   read_orientation(settings, place);
   make_consistent(place);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/locations/released_reading.h"
 #include "model/recipe.h"
 
 namespace warpbrot {
@@ -17,6 +18,7 @@ struct Place {
   std::vector<std::string> notes;  // what the file asked for that is not followed
   std::string kf_text = {};        // the settings of Kalles Fraktaler, if it is from there
   bool has_own_colours = false;    // those of another program, which are followed unasked
+  ReleasedReading released = {};
 };
 
 // A scene's name wins over a file of the same name; "./home" is the file, and FILE:NAME an entry of a .par.

@@ -171,6 +171,7 @@ Place read_xpf(std::string_view text, Size size) {
   view.rotation = value_of(state.angle.arguments[0], "the angle", parse_degrees);
   view.flip = true;
   view.iterations = value_of(state.maxiter.arguments[0], "maxiter", parse_iterations);
+  if (state.maxiter.line == 0) place.released.iterations = 1000;
   make_consistent(place);
   if (has_colours) place.notes.emplace_back("the file's colour settings and filters are ignored");
   return place;
