@@ -76,7 +76,7 @@ StageTimes AdaptiveChunk::draw(const Job& job, const Tile& tile, const Tools& to
 
   StageTimes times;
   Stopwatch clock;
-  for (const SamplingRound& round : sampling_rounds(job.adaptive_samples)) {
+  for (const SamplingRound& round : sampling_rounds(job.adaptive_samples, shader.is_textured)) {
     going_on_.clear();
     for (std::span<const unsigned> left = remaining_; !left.empty();) {
       progress.throw_if_cancelled();

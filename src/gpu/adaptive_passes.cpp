@@ -28,7 +28,7 @@ void AdaptivePasses::draw(const Job& job, const Shader& shader, const kernels::P
   Progress uncounted(&progress);
   auto left = static_cast<unsigned>(patch.size());
   const unsigned* remaining = nullptr;
-  for (const SamplingRound& round : sampling_rounds(job.adaptive_samples)) {
+  for (const SamplingRound& round : sampling_rounds(job.adaptive_samples, shader.is_textured)) {
     unsigned* const going_on = places_[remaining == places_[0].data() ? 1 : 0].data();
     fill_bytes(count_.data(), 1, 0, stream_);
     // The first round has one sample, so it needs one batch.

@@ -28,9 +28,10 @@ Complex<float> offset_of(int index) {
 
 }  // namespace
 
-std::vector<SamplingRound> sampling_rounds(int like_samples) {
+std::vector<SamplingRound> sampling_rounds(int like_samples, bool is_textured) {
   // For a given effort, the error is least if each pixel's samples are in proportion to their deviation.
-  const float deviation_for_a_sample = 35.0F / static_cast<float>(like_samples);
+  // Stripes and traps vary gently nearly everywhere, which uniform samples follow well.
+  const float deviation_for_a_sample = (is_textured ? 16.0F : 35.0F) / static_cast<float>(like_samples);
   std::vector<SamplingRound> rounds;
   for (int taken = 0; taken < 2 * like_samples;) {
     const int end =

@@ -58,6 +58,14 @@ TEST_P(Adaptive, SlowIsAboutAsNearToTheTruthAsUniformSamples) {
   }
 }
 
+TEST_P(Adaptive, SlowBeatsHalfAsManyUniformSamplesOfStripes) {
+  const View view = scene_view("home", 100, 100, 100);
+  const Style style{.shading = {.density = 0.3, .method = ColouringMethod::stripes}};
+  const Image truth = antialiased({view, style, 256, {}}, method());
+  EXPECT_LT(deviation_between(antialiased({view, style, 16, {}, true}, method()), truth),
+            deviation_between(antialiased({view, style, 8, {}}, method()), truth));
+}
+
 TEST_P(Adaptive, TakesOneSampleFarFromTheSetUnlessThePaletteRaces) {
   Recipe recipe{scene_view("home", 40, 30), {}, 1, {}};
   recipe.view.re = Decimal("9");
@@ -74,7 +82,7 @@ TEST_P(Adaptive, TakesOneSampleFarFromTheSetUnlessThePaletteRaces) {
 TEST(SamplingRounds, StayWithinThePixelAndEnd) {
   for (const int samples : {2, 9, 16, 256}) {
     int taken = 0;
-    for (const SamplingRound& round : sampling_rounds(samples)) {
+    for (const SamplingRound& round : sampling_rounds(samples, false)) {
       EXPECT_EQ(taken += round.samples, round.samples_then);
       EXPECT_EQ(std::isinf(round.tolerance), taken == 2 * samples);
       for (const auto [right, down] : round.offsets)
