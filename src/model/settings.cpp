@@ -35,6 +35,16 @@ SettingType iterations_type() {
           .choices = {"auto"}};
 }
 
+// A recipe that is adaptive with 1 sample stands for the usual 16, so asking a place for 1 must end that.
+SettingType samples_type() {
+  SettingType type = whole(&Recipe::samples, 1, limits::samples);
+  type.parse = [parse = type.parse](Settings& to, const SettingInput& in) {
+    parse(to, in);
+    if (to.recipe.samples == 1) to.recipe.adaptive = false;
+  };
+  return type;
+}
+
 constexpr std::array<Choice<Backend>, 2> backends{
     {{name_of(Backend::cuda), Backend::cuda}, {name_of(Backend::cpu), Backend::cpu}}};
 
@@ -175,7 +185,7 @@ SettingTable make_table() {
 
       {.name = "samples",
        .group = colour,
-       .type = whole(&Recipe::samples, 1, limits::samples),
+       .type = samples_type(),
        .help = "samples in each pixel, for antialiasing",
        .written = always_stored,
        .control = Control{.choices = {"1", "2", "4", "9", "16"}}},

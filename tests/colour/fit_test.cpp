@@ -105,6 +105,12 @@ TEST_F(Fit, PicturesOfFormat2AreDrawnAsTheyWere) {
     EXPECT_TRUE(drawn(source_path(name)) == decode_png_pixels(read_file(source_path(name)))) << name;
 }
 
+TEST_F(Fit, OneSampleOfAnAdaptivePictureIsOneSample) {
+  const Image adaptive = drawn("--size 30x20 --adaptive", "adaptive.png");
+  EXPECT_TRUE(drawn("adaptive.png") == adaptive);
+  EXPECT_TRUE(drawn("adaptive.png --samples 1") == drawn("--size 30x20"));
+}
+
 TEST_F(Fit, IsOneForAllTheShardsOfAPoster) {
   const std::string poster = "kf-1e14 --size 40x32 --colouring histogram";
   const Image whole = drawn(poster, "whole.png");
