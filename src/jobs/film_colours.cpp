@@ -19,6 +19,15 @@ double depth_of(const Decimal& zoom) {
   return BigFloat(zoom, 64).log2();
 }
 
+// Between two depths it grows at a steady rate.
+double density_at(const std::map<double, double>& densities, double depth) {
+  const auto deeper = densities.lower_bound(depth);
+  if (deeper == densities.end()) return densities.rbegin()->second;
+  if (deeper == densities.begin() || deeper->first == depth) return deeper->second;
+  const auto [wider_depth, wider] = *std::prev(deeper);
+  return wider * std::pow(deeper->second / wider, (depth - wider_depth) / (deeper->first - wider_depth));
+}
+
 }  // namespace
 
 bool follows_the_view(const Style& style) {
@@ -60,6 +69,17 @@ FilmColours::Fitted FilmColours::fit(const ZoomPath& approach, const std::vector
   const std::vector<double>& around = censuses.at(deepest - 1).counts;
   style = fitted_to_all(given, censuses, around.empty() ? std::nullopt : std::optional(around.front()));
 
+  if (style.shading.method == ColouringMethod::stripes && given.fitted.contains("density")) {
+    double density = style.shading.density;
+    for (std::size_t i = views.size(); i-- > 0;) {
+      const Census& census = censuses.at(i);
+      if (i < deepest && !census.textures.empty())
+        density = std::min(density, fitted_to(given, census).shading.density);
+      if (fitted.pivot == 0) fitted.pivot = median_cycles(style, census);
+      fitted.densities.emplace(depth_of(views[i].view.zoom), density);
+    }
+  }
+
   // The place keeps the outline of its own picture. It changes once at most, and only if that shows.
   constexpr double step_that_shows = 0.17;
   fitted.pale_opacity = style.shading.edge_opacity;
@@ -89,7 +109,8 @@ FilmColours::FilmColours(const FilmPath& path, const std::string& text)
     for (std::size_t place = 0; place < path.places().size(); ++place) {
       const nlohmann::json& kept = json.at(place);
       const auto outline = kept.at("outline").get<std::array<double, 3>>();
-      places_.push_back({path.places()[place], outline[0], outline[1], outline[2]});
+      places_.push_back({path.places()[place], outline[0], outline[1], outline[2],
+                         kept.value("densities", std::map<double, double>()), kept.value("pivot", 0.0)});
       places_.back().recipe.style = recipe_from_text(kept.at("recipe").get<std::string>()).style;
     }
   } catch (const nlohmann::json::exception&) {
@@ -101,7 +122,9 @@ std::string FilmColours::text() const {
   nlohmann::json json = nlohmann::json::array();
   for (const Fitted& place : places_) {
     json.push_back({{"recipe", recipe_to_text(place.recipe)},
-                    {"outline", {place.pale_opacity, place.own_depth, place.pale_depth}}});
+                    {"outline", {place.pale_opacity, place.own_depth, place.pale_depth}},
+                    {"densities", place.densities},
+                    {"pivot", place.pivot}});
   }
   return json.dump();
 }
@@ -115,6 +138,12 @@ Style FilmColours::style_of(std::size_t place, const View& view, int index) cons
     if (way > 0)
       shading.edge_opacity =
           std::round(1e4 * std::lerp(shading.edge_opacity, fitted.pale_opacity, std::min(way, 1.0))) / 1e4;
+  }
+  if (!fitted.densities.empty()) {
+    const double density = density_at(fitted.densities, depth_of(view.zoom));
+    const double offset = shading.offset + (shading.density - density) * fitted.pivot;
+    if (density != shading.density) shading.offset = offset - std::floor(offset);
+    shading.density = density;
   }
   // The last frame has the place's own colours, and after whole cycles the first follows on from it.
   if (cycles_ != 0 && index + 1 < frames_) {

@@ -4,6 +4,7 @@
 // camera moves. Two places' shadings are cross-faded: blending their numbers would spin the palette.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,10 @@ class FilmColours {
     double pale_opacity = 0;
     double own_depth = 0;
     double pale_depth = 0;
+    // Stripes lose contrast as orbits grow, so each depth has its own density. A value at `pivot` keeps its
+    // colour.
+    std::map<double, double> densities = {};
+    double pivot = 0;
   };
 
   static Fitted fit(const ZoomPath& approach, const std::vector<Census>& censuses);

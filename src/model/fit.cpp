@@ -110,6 +110,11 @@ bool needs_census(const Style& style) {
           std::ranges::any_of(std::array{"density", "offset", "edge-opacity", "highlights"}, is_fitted));
 }
 
+double median_cycles(const Style& style, const Census& census) {
+  const std::vector<double>& values = values_for(style.shading, census);
+  return values.empty() ? 0 : cycles_at(style, quantile(values, 0.5));
+}
+
 void refit(Style& style) {
   if (!style.census) return;
   const Census& census = *style.census;
@@ -130,10 +135,8 @@ void refit(Style& style) {
     shading.transfer = scatters ? Transfer::log : Transfer::usual;
   }
   if (is_fitted("density")) shading.density = values.empty() ? 1 : density_for(style, values, crowded);
-  if (is_fitted("offset")) {
-    const double median = values.empty() ? 0 : cycles_at(style, quantile(values, 0.5));
-    shading.offset = within_a_cycle((1 - shading.density) * median);
-  }
+  if (is_fitted("offset"))
+    shading.offset = within_a_cycle((1 - shading.density) * median_cycles(style, census));
 }
 
 Style fitted_to(Style style, Census census) {
@@ -192,10 +195,9 @@ bool fits_badly(const Style& style, const Census& census) {
 }
 
 double offset_keeping_colour(const Style& style, const Census& census, double density) {
-  const std::vector<double>& values = values_for(style.shading, census);
-  if (values.empty()) return style.shading.offset;
+  if (values_for(style.shading, census).empty()) return style.shading.offset;
   return within_a_cycle(style.shading.offset +
-                        (style.shading.density - density) * cycles_at(style, quantile(values, 0.5)));
+                        (style.shading.density - density) * median_cycles(style, census));
 }
 
 }  // namespace warpbrot

@@ -33,6 +33,9 @@ Style fitted_to_all(const Style& style, std::span<const Census> censuses,
 // Whether a style that was fitted to another view would show this one much worse than its own fit.
 bool fits_badly(const Style& style, const Census& census);
 
+// Where its median point lies in the palette at density 1 and offset 0. It is 0 if no point escaped.
+double median_cycles(const Style& style, const Census& census);
+
 // The offset at which the view's median point keeps its colour under another density.
 double offset_keeping_colour(const Style& style, const Census& census, double density);
 

@@ -130,6 +130,21 @@ TEST_F(Films, ATourFromKeyframesLooksLikeExactFrames) {
     EXPECT_LT(mean_change(frame("quick", index), frame("exact", index)), 6) << index;
 }
 
+TEST_F(Films, TheDensityOfStripesGrowsSmoothlyFromThatOfTheWholeSet) {
+  const std::string stripes = " --colouring stripes ";
+  film("kf-1e14" + stripes + "--frames 40 --ease none --exact -o zoom/");
+  const auto density_of = [&](const std::string& place) {
+    run_ok("render --size 32x18 --backend cpu " + place + stripes + "-o still.png");
+    return load_place(folder / "still.png").recipe.style.shading.density;
+  };
+  const auto density_in = [&](int index) { return recipe_in("zoom", index).style.shading.density; };
+  EXPECT_LT(density_in(0), 2 * density_of("home"));
+  EXPECT_EQ(density_in(39), density_of("kf-1e14"));
+  for (int index = 1; index < 40; ++index)
+    EXPECT_THAT(density_in(index) / density_in(index - 1), testing::AllOf(testing::Ge(1), testing::Lt(2)))
+        << index;
+}
+
 TEST_F(Films, StylesOfDifferentKindsFadeWithoutFlicker) {
   const std::string place = "render seahorse --iterations 500 --size 32x18 ";
   run_ok(place + "--density 40 -o a.png");
