@@ -56,7 +56,7 @@ class Batch {
       live = retire_finished(live_, live, done, steps, 0);
       done += steps;
     }
-    write_channels(samples);
+    points_.is_stretched ? write_channels<true>(samples) : write_channels<false>(samples);
     progress.update(0, points_.limit);
   }
 
@@ -149,17 +149,23 @@ class Batch {
     for (int row = 0; row < patch.height; row += rows) {
       const int count = start(row, std::min(row + rows, patch.height));
       for (int at = 0; at < count; at += tested_lanes) step_and_test(fresh_, at, steps);
+      store_in_order(row * patch.width, count);
       live = retire_finished(fresh_, count, 0, steps, live);
     }
     return live;
   }
 
-  int start(int first_row, int end_row) {
+  HWY_NOINLINE int start(int first_row, int end_row) {
     const PatchGrid<T> points = points_;
     int count = 0;
     for (int row = first_row; row < end_row; ++row, count += points.patch.width) {
-      for (int column = 0; column < points.patch.width; ++column)
-        fresh_.c.set(count + column, points.point(column, row));
+      const auto place_row = [&] {
+        for (int column = 0; column < points.patch.width; ++column)
+          fresh_.c.set(count + column, points.point(column, row));
+      };
+      // Alike on purpose: the first is vectorised, as the compiler knows that it reads no spots.
+      points.spots == nullptr ? place_row()
+                              : place_row();  // NOLINT(bugprone-branch-clone,misc-redundant-expression)
     }
     const T if_interior = shortcuts_ ? parked : T(0);
     for (int at = 0; at < count; ++at) {
@@ -171,6 +177,21 @@ class Batch {
     }
     fresh_.pad(count, tested_lanes);
     return count;
+  }
+
+  [[nodiscard]] static std::uint64_t count_of(T n, std::uint64_t done, std::uint64_t limit) {
+    return n == parked ? limit : done + static_cast<int>(n);
+  }
+
+  // The results of all the fresh pixels, which vectorises. Those that go on are stored again later.
+  HWY_NOINLINE void store_in_order(int first, int count) {
+    const std::uint64_t limit = points_.limit;
+    std::uint64_t* const counts = field_.count + first;
+    WARPBROT_NO_OVERLAP
+    for (int at = 0; at < count; ++at) counts[at] = count_of(fresh_.n[at], 0, limit);
+    if (field_.channels().empty()) return;
+    WARPBROT_NO_OVERLAP
+    for (int at = 0; at < count; ++at) last_.set_orbit(first + at, fresh_.orbit(at));
   }
 
   // The textbook loop, until each lane has escaped or has taken `steps` in this round.
@@ -329,10 +350,10 @@ class Batch {
     }
   }
 
-  // Stores the results of the finished pixels, and packs the rest into `live_` after the first `kept`.
+  // Stores the results of the finished live pixels, and packs the rest into `live_` after the first `kept`.
   // Returns how many it then holds.
-  HWY_FLATTEN int retire_finished(const Pixels<padded_size>& pixels, int count, std::uint64_t done, int steps,
-                                  int kept) {
+  HWY_NOINLINE HWY_FLATTEN int retire_finished(const Pixels<padded_size>& pixels, int count,
+                                               std::uint64_t done, int steps, int kept) {
     const std::uint64_t limit = points_.limit;
     const T squared_radius = points_.squared_radius;
     const T whole_round = done + steps < limit ? static_cast<T>(steps) : T(-1);
@@ -350,10 +371,11 @@ class Batch {
         kept += lanes_here;
         continue;
       }
-      for (std::uint64_t finished = all ^ staying; finished != 0; finished &= finished - 1) {
+      for (std::uint64_t finished = &pixels == &live_ ? all ^ staying : 0; finished != 0;
+           finished &= finished - 1) {
         const int at = first + std::countr_zero(finished);
         const int home = pixels.home[at];
-        counts[home] = pixels.n[at] == parked ? limit : done + static_cast<int>(pixels.n[at]);
+        counts[home] = count_of(pixels.n[at], done, limit);
         if (has_channels) last_.set_orbit(home, pixels.orbit(at));
       }
       for (; staying != 0; staying &= staying - 1, ++kept) {
@@ -367,9 +389,11 @@ class Batch {
     return kept;
   }
 
-  // record_channels(), as a loop that the compiler vectorises.
-  void write_channels(int samples) const {
-    const PatchGrid<T> points = points_;
+  // record_channels(), as a loop that the compiler vectorises. It does so only if it knows `is_stretched`.
+  template <bool IsStretched>
+  HWY_NOINLINE void write_channels(int samples) const {
+    PatchGrid<T> points = points_;
+    points.is_stretched = IsStretched;
     const FieldSpan field = field_;
     if (field.channels().empty()) return;
     WARPBROT_NO_OVERLAP
