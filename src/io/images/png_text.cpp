@@ -25,8 +25,16 @@ std::uint32_t from_big_endian(std::string_view bytes) {
   return value;
 }
 
+void append_png_chunk(std::string& file, std::string_view type, std::string_view data) {
+  constexpr std::size_t frames = 24;  // of this chunk and of an IEND, so that pixels are copied once
+  file.reserve(file.size() + data.size() + frames);
+  file.append(big_endian(data.size())).append(type).append(data).append(big_endian(checksum(type, data)));
+}
+
 std::string png_chunk(std::string_view type, std::string_view data) {
-  return big_endian(data.size()).append(type).append(data).append(big_endian(checksum(type, data)));
+  std::string chunk;
+  append_png_chunk(chunk, type, data);
+  return chunk;
 }
 
 std::string png_text_chunk(const PngText& text) {

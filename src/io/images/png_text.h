@@ -22,6 +22,7 @@ std::uint32_t from_big_endian(std::string_view bytes);
 
 // A whole chunk: length, type, data and checksum.
 std::string png_chunk(std::string_view type, std::string_view data);
+void append_png_chunk(std::string& file, std::string_view type, std::string_view data);
 std::string png_text_chunk(const PngText& text);
 
 // All that comes before the pixels of an RGB picture.

@@ -16,7 +16,7 @@ namespace {
 
 // Trying all five filters on each row takes longer than compressing. "Up" is the cheapest that suits
 // smooth colour.
-std::string pixel_chunk(const Image& image) {
+void append_pixels(std::string& file, const Image& image) {
   constexpr std::uint8_t up_filter = 2;
   const std::size_t pitch = std::size_t{3} * image.width;
   const std::size_t bytes = (pitch + 1) * image.height;
@@ -36,8 +36,9 @@ std::string pixel_chunk(const Image& image) {
   if (!compressor) throw std::bad_alloc();
   const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), bytes);
   const auto compressed = std::make_unique_for_overwrite<char[]>(room);
-  return png_chunk("IDAT", {compressed.get(), libdeflate_zlib_compress(compressor.get(), filtered.get(),
-                                                                       bytes, compressed.get(), room)});
+  append_png_chunk(file, "IDAT",
+                   {compressed.get(), libdeflate_zlib_compress(compressor.get(), filtered.get(), bytes,
+                                                               compressed.get(), room)});
 }
 
 }  // namespace
@@ -52,7 +53,10 @@ void require_png_fits(int width, int height) {
 
 std::string encode_png(const Image& image, std::span<const PngText> texts, std::optional<int> dpi) {
   require_png_fits(image.width, image.height);
-  return png_opening(image.width, image.height, texts, 8, dpi) + pixel_chunk(image) + png_chunk("IEND", {});
+  std::string file = png_opening(image.width, image.height, texts, 8, dpi);
+  append_pixels(file, image);
+  file += png_chunk("IEND", {});
+  return file;
 }
 
 }  // namespace warpbrot
