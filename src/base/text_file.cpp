@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -41,15 +42,17 @@ std::ifstream open_input(const std::filesystem::path& path) {
 
 std::string normalised_text(std::string bytes) {
   // UTF-16 starts with a byte that UTF-8 text never has: of its byte order mark, or of an ASCII letter.
-  if (bytes.substr(0, 2).find_first_of(std::string_view("\0\xfe", 2)) != std::string::npos) {
+  // Clang 23 loses the zero from a find_first_of() with a constant set, so none is used here.
+  const auto is_of_utf16 = [](char byte) { return byte == '\0' || byte == '\xfe'; };
+  if (std::ranges::any_of(bytes.substr(0, 2), is_of_utf16)) {
     // Given no order and no mark, glibc and GNU libiconv guess differently.
-    const bool big_endian = bytes.front() == '\0' || bytes.front() == '\xfe';
+    const bool big_endian = is_of_utf16(bytes.front());
     bytes = utf8_from(big_endian ? "UTF-16BE" : "UTF-16LE", bytes);
   }
   // Files that were joined together have a byte order mark at the start of each part.
   bytes = replaced(bytes, "\xef\xbb\xbf", "");
   // DOS programs end a file with Ctrl-Z, and some pad it with zeros.
-  bytes.erase(bytes.find_last_not_of(std::string_view("\x1a\0", 2)) + 1);
+  while (bytes.ends_with('\x1a') || bytes.ends_with('\0')) bytes.pop_back();
   if (bytes.find('\0') != std::string::npos) throw InputError("it is not a text file");
   return replaced(replaced(replaced(bytes, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
 }
