@@ -164,8 +164,8 @@ class Batch {
           fresh_.c.set(count + column, points.point(column, row));
       };
       // Alike on purpose: the first is vectorised, as the compiler knows that it reads no spots.
-      points.spots == nullptr ? place_row()
-                              : place_row();  // NOLINT(bugprone-branch-clone,misc-redundant-expression)
+      // NOLINTNEXTLINE(bugprone-branch-clone,misc-redundant-expression)
+      points.spots == nullptr ? place_row() : place_row();
     }
     const T if_interior = shortcuts_ ? parked : T(0);
     for (int at = 0; at < count; ++at) {
