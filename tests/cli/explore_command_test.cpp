@@ -214,7 +214,8 @@ TEST_F(Explore, ADoubleClickDeletesOneBookmark) {
 }
 
 TEST_F(Explore, ASliderTakesATypedNumberAndMarksBadText) {
-  const std::string typing = "key k\npoint Density\npress ctrl+left\nrelease ctrl+left\nwait 0.1\n";
+  // The fit comes first, since a new value would replace the marked text.
+  const std::string typing = "settle\nkey k\npoint Density\npress ctrl+left\nrelease ctrl+left\nwait 0.1\n";
   EXPECT_THAT(replay(typing + "type 7.5\nkey return\n", tall)["command"].get<std::string>(),
               HasSubstr("--density=7.5 "));
   const Json refused = replay(typing + "type 7,5\nkey return\nscreenshot marked.png\n", tall);
