@@ -101,6 +101,11 @@ bool can_be_fitted(std::string_view name) {
   return std::ranges::count(fittable, name) > 0;
 }
 
+void map_by_curve(Style& style, std::vector<Knot> curve) {
+  style.curve = std::move(curve);
+  style.fitted = {"density", "offset", "transfer"};
+}
+
 bool needs_census(const Style& style) {
   const auto is_fitted = [&](std::string_view name) { return style.fitted.contains(name); };
   const bool needs_histogram =
@@ -129,12 +134,15 @@ void refit(Style& style) {
   if (is_fitted("edge-opacity"))
     shading.edge_opacity = (20 - std::round(12 * ramp(crowded, 0.05, 0.75))) / 20;
   if (is_fitted("curve")) style.curve = is_histogram ? histogram_of(values) : std::vector<Knot>();
-  if (is_fitted("transfer")) {
+  // It says itself where each value lies.
+  const bool has_given_curve = !style.curve.empty() && !is_fitted("curve") && !is_textured(shading);
+  if (is_fitted("transfer") && !has_given_curve) {
     // Crowded counts scatter in proportion to their size. A given density was meant for the usual transfer.
     const bool scatters = shading.method == ColouringMethod::smooth && is_fitted("density") && crowded > 0.5;
     shading.transfer = scatters ? Transfer::log : Transfer::usual;
   }
-  if (is_fitted("density")) shading.density = values.empty() ? 1 : density_for(style, values, crowded);
+  if (is_fitted("density"))
+    shading.density = values.empty() || has_given_curve ? 1 : density_for(style, values, crowded);
   if (is_fitted("offset"))
     shading.offset = within_a_cycle((1 - shading.density) * median_cycles(style, census));
 }

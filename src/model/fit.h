@@ -18,6 +18,10 @@ void stop_fitting(Style& style);
 // Whether a setting of this name can be fitted.
 bool can_be_fitted(std::string_view name);
 
+// Maps the method's values by these knots alone. Once the curve goes, as it does with the method, the fit
+// takes over.
+void map_by_curve(Style& style, std::vector<Knot> curve);
+
 bool needs_census(const Style& style);
 
 // Without a census, the fitted settings stay as they are.

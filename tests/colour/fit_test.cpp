@@ -47,6 +47,12 @@ double gap_in_palette(double a, double b) {
   return std::abs(std::remainder(a - b, 1.0));
 }
 
+TEST_F(Fit, LeavesAGivenCurveWhereItIs) {
+  const Style style = style_of("spiral --size 16x16 --curve 100:0.25,9000:0.26");
+  EXPECT_LT(gap_in_palette(position_at(style, 100), 0.25), 1e-9);
+  EXPECT_LT(gap_in_palette(position_at(style, 9000), 0.26), 1e-9);
+}
+
 TEST_F(Fit, SlowShowsEveryScene) {
   std::vector<std::string> places{source_path("examples/places/feigenbaum.kfr") + " --size 24x24"};
   for (const Scene& scene : scenes()) {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/lines.h"
-#include "fractal/shade.h"
+#include "model/fit.h"
 
 namespace warpbrot {
 namespace {
@@ -135,11 +135,11 @@ bool apply_fractint_colours(const ParEntry& entry, Recipe& recipe, std::vector<s
       std::log(2 * std::log(view.escape_radius) / std::log(std::max(bailout, 4.0))) / std::log(view.power) +
       (view.formula().is_julia ? 0.5 : 1.5);
   if (const double logmap = logmap_of(entry); logmap != 0) {
-    style.curve = curve_of_logmap(logmap, static_cast<double>(view.iterations), lag);
+    map_by_curve(style, curve_of_logmap(logmap, static_cast<double>(view.iterations), lag));
   } else {
     const auto keys = static_cast<double>(style.palette.keys.size());
-    shading.density = 1 / (keys * transferred(Transfer::linear, 1));
-    shading.offset = -(lag + 1) / keys - std::floor(-(lag + 1) / keys);
+    // The first knot is a cycle on, as a value must be positive.
+    map_by_curve(style, {{lag + 1 + keys, 1}, {lag + 1 + 2 * keys, 2}});
   }
   recipe.style = style;
   return true;

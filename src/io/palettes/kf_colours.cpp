@@ -7,9 +7,9 @@
 #include <numbers>
 
 #include "base/lines.h"
-#include "fractal/shade.h"
 #include "io/locations/kf_settings.h"
 #include "io/palettes/palette_file.h"
+#include "model/fit.h"
 
 namespace warpbrot {
 namespace {
@@ -58,68 +58,87 @@ std::vector<std::uint32_t> keys_along_waves(const std::vector<std::uint32_t>& ke
   return more;
 }
 
-// Makes the style's cycles, at density 1, equal `shape(scale value)`. It is followed through the powers of
-// two from `least` up, and is taken to be straight in the logarithm beyond them.
+// What a method gives for each value, before IterDiv and ColorOffset. It has the transfer's shape between the
+// knots and beyond them.
+struct Mapping {
+  Transfer transfer;
+  std::vector<Knot> entries;
+};
+
+// Its counts are one less than ours. That bends a transfer most where they are low, so the knots crowd there.
 template <typename Shape>
-void follow_in_log(Style& style, double scale, double least, double octaves_apart, Shape shape) {
-  style.shading.transfer = Transfer::log;
+Mapping of_counts(Transfer transfer, Shape shape) {
+  Mapping mapping{transfer, {}};
   for (int i = 0; i < most_knots; ++i) {
-    const double value = i == 0 ? 1e-12 : std::exp2(least + octaves_apart * i);
-    style.curve.push_back({value / scale, shape(value)});
+    const double count = std::exp2((0.3 + 0.02 * i) * i);
+    mapping.entries.push_back({count + 1, shape(count)});
   }
+  return mapping;
 }
 
-// The same for the transfer's own shape, up to the end of the palette.
-void follow_to_the_end(Style& style, Transfer transfer, double scale, double last_value) {
-  style.shading.transfer = transfer;
-  style.curve = {{1e-20, 0}, {last_value / scale, kf_entries}, {2 * last_value / scale, kf_entries}};
+// It stops at the end of the palette.
+Mapping of_distances(Transfer transfer, double last_value) {
+  return {transfer, {{1e-20, 0}, {last_value, kf_entries}, {2 * last_value, kf_entries}}};
 }
 
-// Returns how many of its palette's entries a cycle of the style stands for.
-double choose_method(KfMethod method, double distance_scale, Style& style, std::vector<std::string>& notes) {
-  Shading& shading = style.shading;
-  const auto by = [&](Transfer transfer, double entries_at_16) {
-    shading.transfer = transfer;
-    return entries_at_16 / transferred(transfer, 16);
-  };
-  if (method >= KfMethod::distance_linear && method <= KfMethod::distance_root)
-    shading.method = ColouringMethod::distance;
+Mapping of_log_distances(double scale) {
+  Mapping mapping{Transfer::log, {}};
+  for (int i = 0; i < most_knots; ++i) {
+    const double value = i == 0 ? 1e-12 : std::exp2(0.5 * i - 8);
+    mapping.entries.push_back({value / scale, std::log1p(value)});
+  }
+  return mapping;
+}
+
+Mapping mapping_of(KfMethod method, double distance_scale, double divisor) {
   switch (method) {
     case KfMethod::square_root:
-      return by(Transfer::sqrt, 4);
+      return of_counts(Transfer::sqrt, [](double count) { return std::sqrt(count); });
     case KfMethod::cube_root:
-      return by(Transfer::cbrt, std::cbrt(16));
+      return of_counts(Transfer::cbrt, [](double count) { return std::cbrt(count); });
     case KfMethod::fourth_root:
-      return by(Transfer::fourth_root, 2);
+      return of_counts(Transfer::fourth_root, [](double count) { return std::sqrt(std::sqrt(count)); });
     case KfMethod::logarithm:
-      return by(Transfer::log, std::log(16));
+      return of_counts(Transfer::log, [](double count) { return std::log(count); });
     case KfMethod::log_log:
-      follow_in_log(style, 1, 0, 1, [](double value) { return std::log1p(std::log1p(value)); });
-      return 1;
+      return of_counts(Transfer::log, [](double count) { return std::log1p(std::log1p(count)); });
     case KfMethod::arctangent:
-      follow_in_log(style, 1, 0, 0.5, [](double value) { return std::atan(value); });
-      return 1;
+      return of_counts(Transfer::log, [](double count) { return std::atan(count); });
     case KfMethod::distance_linear:
-      follow_to_the_end(style, Transfer::linear, distance_scale, kf_entries);
-      return 1;
+      return of_distances(Transfer::linear, kf_entries / distance_scale);
     case KfMethod::distance_and_standard:
-      notes.emplace_back("ColorMethod 6 is drawn as 8, by the root of the distance alone");
-      [[fallthrough]];
     case KfMethod::distance_root:
-      follow_to_the_end(style, Transfer::sqrt, distance_scale, kf_entries * kf_entries);
-      return 1;
+      return of_distances(Transfer::sqrt, kf_entries * kf_entries / distance_scale);
     case KfMethod::distance_log:
-      follow_in_log(style, distance_scale, -8, 0.5, [](double value) { return std::log1p(value); });
-      return 1;
-    case KfMethod::stretched:
-      notes.emplace_back(
-          "ColorMethod 4 is drawn with a fitted density, not between the least and greatest counts");
-      style.fitted = {"density"};
-      break;
+      return of_log_distances(distance_scale);
     case KfMethod::standard:
+    case KfMethod::stretched:
       break;
   }
-  return by(Transfer::linear, 16);
+  return {Transfer::linear, {{1, 0}, {1 + divisor, divisor}}};
+}
+
+void follow_method(const KfSettings& settings, double distance_scale, Style& style,
+                   std::vector<std::string>& notes) {
+  const auto method = static_cast<KfMethod>(static_cast<int>(setting_of(settings, "ColorMethod", 0, 0, 11)));
+  const double divisor = kf_entries * setting_of(settings, "IterDiv", 1, 1e-9, 1e9);
+  const double turns = setting_of(settings, "ColorOffset", 0, -1e9, 1e9) / kf_entries;
+  const double offset = turns - std::floor(turns);
+  auto [transfer, knots] = mapping_of(method, distance_scale, divisor);
+  style.shading.transfer = transfer;
+  if (method == KfMethod::stretched) {
+    notes.emplace_back(
+        "ColorMethod 4 is drawn with a fitted density, not between the least and greatest counts");
+    style.fitted = {"density"};
+    style.shading.offset = offset;
+    return;
+  }
+  if (method == KfMethod::distance_and_standard)
+    notes.emplace_back("ColorMethod 6 is drawn as 8, by the root of the distance alone");
+  if (method >= KfMethod::distance_linear && method <= KfMethod::distance_root)
+    style.shading.method = ColouringMethod::distance;
+  for (Knot& knot : knots) knot.cycles = knot.cycles / divisor + offset;
+  map_by_curve(style, std::move(knots));
 }
 
 void note_the_ignored(const KfSettings& settings, std::vector<std::string>& notes) {
@@ -162,13 +181,7 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
   const double shape = nominal_height / 640 * recipe.view.width / recipe.view.height;
   const double slope = differences == analytic_differences ? shape : shape / std::numbers::ln2;
   const double factor = differences == analytic_differences ? 1 : differences == 0 ? 3.6 : std::sqrt(8);
-  const auto method = static_cast<KfMethod>(static_cast<int>(setting_of(settings, "ColorMethod", 0, 0, 11)));
-  const double divisor = kf_entries * setting_of(settings, "IterDiv", 1, 1e-9, 1e9);
-  shading.density = choose_method(method, slope * factor, style, notes) / divisor;
-  // Its counts are one less than ours.
-  const double offset = setting_of(settings, "ColorOffset", 0, -1e9, 1e9) / kf_entries -
-                        (method == KfMethod::standard ? 1 / divisor : 0);
-  shading.offset = offset - std::floor(offset);
+  follow_method(settings, slope * factor, style, notes);
 
   shading.light = 0;
   if (setting_of(settings, "Slopes", 0, 0, 1) != 0) {

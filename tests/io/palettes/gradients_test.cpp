@@ -118,6 +118,12 @@ TEST(KfColours, PutEachMethodsValueAtItsEntry) {
         {"ColorMethod: 3\nIterDiv: 0.026984", at(1000)},
         {"ColorMethod: 9\nIterDiv: 0.008078", at(1000)},
         {"ColorMethod: 11\nIterDiv: 0.0390625", at(10000)},
+        {"ColorMethod: 1\nIterDiv: 0.01171875", at(10)},
+        {"ColorMethod: 2\nIterDiv: 0.0078125", at(9)},
+        {"ColorMethod: 3\nIterDiv: 0.0089945", at(11)},
+        {"ColorMethod: 9\nIterDiv: 0.0047784", at(11)},
+        {"ColorMethod: 10\nIterDiv: 0.0057466", at(11)},
+        {"ColorMethod: 11\nIterDiv: 0.0078125", at(17)},
         {"ColorMethod: 5\nDifferences: 7", at(9, 1.0F / 256)},
         {"ColorMethod: 8\nDifferences: 7\nIterDiv: 0.0625", at(9, 1.0F / 256)},
         {"ColorMethod: 7\nDifferences: 7\nIterDiv: 0.0027076", at(9)},
@@ -173,6 +179,25 @@ TEST_F(StyleFiles, AnotherProgramsPictureGivesItsColoursOrAnError) {
               HasSubstr("no colour settings"));
 }
 
+TEST_F(StyleFiles, AnotherProgramsScaleGoesWithItsMethod) {
+  write_file(folder / "a.kfp", "Colors: 1,2,3,\nIterDiv: 900\nColorOffset: 100\n");
+  write_file(folder / "a.par", "A {\n type=mandel corners=-2/2/-1.5/1.5 colors=000zzz00z\n}\n");
+  for (const std::string file : {"a.kfp", "a.par"}) {
+    const Style own = style_after("spiral --style " + file);
+    EXPECT_EQ(own.shading.density, 1) << file;
+    EXPECT_EQ(own.shading.offset, 0) << file;
+    EXPECT_EQ(own.shading.transfer, Transfer::linear) << file;
+    for (const char* method : {"stripes", "distance", "histogram"}) {
+      const std::string flags = std::string("spiral --colouring ") + method;
+      const Style fitted = style_after(flags);
+      const Style changed = style_after((flags + " --style ").append(file));
+      EXPECT_EQ(changed.shading.density, fitted.shading.density) << file << ' ' << method;
+      EXPECT_EQ(changed.shading.transfer, fitted.shading.transfer) << file << ' ' << method;
+      EXPECT_EQ(changed.curve, fitted.curve) << file << ' ' << method;
+    }
+  }
+}
+
 TEST_F(StyleFiles, OfVersion2Open) {
   const Style style = style_after("--style " + source_path("tests/fixtures/style-v2.json"));
   EXPECT_EQ(palette_text(style.palette), "#102030@0,#ffeedd@0.3");
@@ -187,7 +212,7 @@ TEST_F(StyleFiles, AKfrHasItsOwnColoursOnRequestAndSaysWhatIsIgnored) {
   EXPECT_THAT(run_ok("render a.kfr --size 8x8 -o a.png").err, HasSubstr("--own-colours"));
   EXPECT_THAT(run_ok("render a.kfr --size 8x8 -o a.png --own-colours").err,
               testing::AllOf(HasSubstr("ignored: MultiColor, GLSL"), testing::Not(HasSubstr("IterDiv"))));
-  EXPECT_EQ(style_after("a.kfr --own-colours").shading.density, 1.0 / 32);
+  EXPECT_THAT(style_after("a.kfr --own-colours").curve, testing::ElementsAre(Knot{1, 0}, Knot{2049, 1}));
   EXPECT_EQ(run("render seahorse --own-colours -o b.png").status, 2);
   write_file(folder / "a.map", "1 2 3\n");
   EXPECT_THAT(run("render --style a.map -o b.png").err, HasSubstr("--palette"));
