@@ -76,6 +76,14 @@ const KfSettings::Entry* KfSettings::find(std::string_view key) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
+bool KfSettings::is_on(std::string_view key) const {
+  const Entry* entry = find(key);
+  if (entry == nullptr) return false;
+  const std::string word = lower_case(entry->value);
+  return word == "true" ||
+         (word != "false" && at_line(entry->line, [&] { return parse_whole(entry->value, key, 0, 1); }) == 1);
+}
+
 bool KfSettings::has(std::string_view key) const {
   return entries_.contains(lower_case(key));
 }

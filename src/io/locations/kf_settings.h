@@ -21,6 +21,8 @@ class KfSettings {
   // mistypes its line. Such faults in keys that nobody asks for do no harm.
   [[nodiscard]] const Entry* find(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const;
+  // False if absent. Throws InputError unless it is 0, 1, false or true.
+  [[nodiscard]] bool is_on(std::string_view key) const;
   [[nodiscard]] std::size_t last_line() const { return last_line_; }
 
  private:

@@ -33,14 +33,6 @@ double number(const KfSettings& settings, std::string_view key, double usual) {
   return value_of(settings, key, parse).value_or(usual);
 }
 
-bool is_on(const KfSettings& settings, std::string_view key) {
-  const auto parse = [](std::string_view text, std::string_view what) {
-    const std::string word = lower_case(text);
-    return word == "true" || (word != "false" && parse_whole(text, what, 0, 1) == 1);
-  };
-  return value_of(settings, key, parse).value_or(false);
-}
-
 // By FractalType.
 constexpr std::array<std::pair<int, Family>, 3> fractal_types{
     {{0, Family::mandelbrot}, {1, Family::burning_ship}, {4, Family::tricorn}}};
@@ -85,9 +77,9 @@ Formula formula_in(const KfSettings& settings) {
     if (number(settings, key, 0) != 0)
       refuse_fractal(line(key), fmt::format("a seed other than 0 ({})", key));
   }
-  if (is_on(settings, "ExponentialMap")) refuse_projection(line("ExponentialMap"), "an exponential map");
+  if (settings.is_on("ExponentialMap")) refuse_projection(line("ExponentialMap"), "an exponential map");
   // A hybrid takes the place of the type and the power.
-  if (is_on(settings, "UseHybridFormula")) {
+  if (settings.is_on("UseHybridFormula")) {
     if (const auto formula = formula_of_hybrid(settings.find("HybridFormula"))) return *formula;
     refuse_fractal(line("UseHybridFormula"), "a hybrid formula");
   }
@@ -125,7 +117,7 @@ std::optional<double> escape_radius_in(const KfSettings& settings) {
 
 void read_orientation(const KfSettings& settings, Place& place) {
   View& view = place.recipe.view;
-  view.flip = !is_on(settings, "ImagPointsUp");
+  view.flip = !settings.is_on("ImagPointsUp");
   if (const KfSettings::Entry* amount = settings.find("StretchAmount")) {
     const double log2_factor = number(settings, "StretchAmount", 0);
     const double angle = value_of(settings, "StretchAngle", parse_degrees).value_or(0);

@@ -175,11 +175,11 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
     shading.interior_colour =
         at_line(interior->line, [&] { return read_blue_green_red(interior->value).front(); });
 
-  // It measures by the slope of the count in a picture 640 wide, which is 1 / (distance ln 2), times a factor
-  // for each way of differencing; or by 1 / distance itself.
+  // It measures by the slope of the count in a picture 640 wide, which is 1 / (distance ln power), times a
+  // factor for each way of differencing; or by 1 / distance itself.
   const double differences = setting_of(settings, "Differences", 0, 0, analytic_differences);
   const double shape = nominal_height / 640 * recipe.view.width / recipe.view.height;
-  const double slope = differences == analytic_differences ? shape : shape / std::numbers::ln2;
+  const double slope = differences == analytic_differences ? shape : shape / std::log(recipe.view.power);
   const double factor = differences == analytic_differences ? 1 : differences == 0 ? 3.6 : std::sqrt(8);
   follow_method(settings, slope * factor, style, notes);
 
@@ -187,7 +187,10 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
   if (setting_of(settings, "Slopes", 0, 0, 1) != 0) {
     shading.light = setting_of(settings, "SlopeRatio", 20, 0, 100) / 100;
     shading.slopes = std::clamp(slope * setting_of(settings, "SlopePower", 50, 0, 1e6), 1e-9, 1e9);
-    shading.light_angle = std::remainder(180 - setting_of(settings, "SlopeAngle", 45, -1e6, 1e6), 360);
+    // Its distance estimate turns against a rotated view, and the light with it.
+    const bool turns = differences == analytic_differences && !settings.is_on("ImagPointsUp");
+    const double turn = turns ? 2 * setting_of(settings, "RotateAngle", 0, -1e6, 1e6) : 0;
+    shading.light_angle = std::remainder(180 - setting_of(settings, "SlopeAngle", 45, -1e6, 1e6) + turn, 360);
   }
   note_the_ignored(settings, notes);
   recipe.style = style;

@@ -97,8 +97,9 @@ TEST(Ugr, GivesTheEntryThatIsNamed) {
 }
 
 // Black at entry 0 of its 1024, and red at entry 512.
-Levels kf_levels(const std::string& settings, const Sample& sample) {
+Levels kf_levels(const std::string& settings, const Sample& sample, int power = 2) {
   Recipe recipe;
+  recipe.view.power = power;
   recipe.view.width = 640;
   recipe.view.height = 360;
   recipe.view.iterations = 1'000'000;
@@ -130,6 +131,7 @@ TEST(KfColours, PutEachMethodsValueAtItsEntry) {
         {"ColorMethod: 5\nDifferences: 3\nIterDiv: 0.01594", at(9)},
         {"ColorMethod: 5\nDifferences: 7\nIterDiv: 4", at(9, 1e-9F)}})
     EXPECT_THAT(kf_levels(settings, sample), IsAbout(128, 0, 0)) << settings;
+  EXPECT_THAT(kf_levels("ColorMethod: 5\nDifferences: 3\nIterDiv: 0.010057", at(9), 3), IsAbout(128, 0, 0));
   EXPECT_EQ(kf_levels("", at(1'000'000)), (Levels{10, 20, 30}));
 }
 
@@ -140,6 +142,8 @@ TEST(KfColours, SlopesMixWithWhiteOrBlackByTheirArctangent) {
   const Levels shaded = kf_levels(slopes, {513, {0, 50}});
   EXPECT_THAT(lit, IsAbout(255, 56, 56));
   EXPECT_THAT(shaded, IsAbout(208, 0, 0));
+  EXPECT_EQ(kf_levels(slopes + "RotateAngle: 45", {513, {0, 0, -50}}), lit);
+  EXPECT_EQ(kf_levels(slopes + "RotateAngle: 45\nImagPointsUp: 1", {513, {0, -50}}), lit);
 }
 
 class StyleFiles : public CommandTest {
