@@ -1,14 +1,19 @@
 // EXR files: keeping a field, and recolouring it.
+#include <fmt/format.h>
+
 #include <bit>
 #include <cmath>
+#include <complex>
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <numbers>
 #include <set>
 
 #include "base/text.h"
 #include "io/images/exr_field.h"
 #include "io/locations/exr_header.h"
+#include "io/locations/kfr.h"
 #include "io/locations/place.h"
 #include "io/locations/stored_field.h"
 #include "render/pipeline.h"
@@ -202,6 +207,39 @@ TEST_F(RawData, OtherProgramsFieldsAreReadInOurConventions) {
     std::filesystem::copy(path, folder / name);
     EXPECT_EQ(json_of("render " + name + " -o a.png")["recoloured"], true);
     EXPECT_TRUE(load_place(folder / "a.png").recipe.style.census.has_value());
+  }
+}
+
+TEST_F(RawData, KallesFraktalersDistancesAreTurnedBackInARotatedView) {
+  for (const int degrees : {30, -70, 90}) {
+    const std::string text = fmt::format(
+        "Re: -0.1\r\nIm: 0.9\r\nZoom: 9\r\nIterations: 99\r\nImageWidth: 60\r\nImageHeight: "
+        "40\r\nRotateAngle: {}\r\n",
+        degrees);
+    const View view = read_kfr(text).recipe.view;
+    const Field own = iterated(view);
+    // As measured in its files: y points up, and the direction is off by twice the angle, clockwise.
+    Field written = iterated(view);
+    const FieldSpan span = written.span();
+    const auto turn = std::polar(1.0F, static_cast<float>(-degrees * std::numbers::pi / 90));
+    for (std::size_t i = 0; i < own.count.size(); ++i) {
+      const auto turned = std::complex(own[Channel::distance_x][i], own[Channel::distance_y][i]) * turn;
+      span[Channel::distance_x][i] = turned.real();
+      span[Channel::distance_y][i] = turned.imag();
+    }
+    const ExrLayout layout{
+        .channels = Channels::tracked(), .limit = 99, .bias = exr_count_bias - 1, .y_points_down = false};
+    OutputFile file(folder / "kf.exr");
+    const auto writer =
+        make_exr_writer(file, {60, 40}, layout.exr_channels(), {{exr_attribute::kalles_fraktaler, text}});
+    for (const std::string& row : pack_exr_field(layout, {&span, 1}, Image(60, 40, 16), 40))
+      writer->append(row);
+    writer->finish();
+    file.commit();
+
+    const Field stored = first_sample_of(folder / "kf.exr");
+    for (const Channel channel : {Channel::distance_x, Channel::distance_y})
+      EXPECT_THAT(stored[channel], testing::Pointwise(testing::FloatNear(0.01F), own[channel])) << degrees;
   }
 }
 

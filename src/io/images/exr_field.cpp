@@ -55,9 +55,10 @@ void store_sample(const ExrLayout& layout, int sample, const FieldSpan& field, i
   for (int i = 0; i < channel_count; ++i) {
     if (!layout.channels.has(i)) continue;
     const auto channel = static_cast<Channel>(i);
-    const bool is_turned = channel == Channel::distance_y && layout.y_points_down;
-    std::transform(field[channel], field[channel] + width, row[exr_name(channel, sample)].begin(),
-                   [=](float value) { return std::bit_cast<std::uint32_t>(is_turned ? 0 - value : value); });
+    const bool is_mirrored = channel == Channel::distance_y && layout.y_points_down;
+    std::transform(
+        field[channel], field[channel] + width, row[exr_name(channel, sample)].begin(),
+        [=](float value) { return std::bit_cast<std::uint32_t>(is_mirrored ? 0 - value : value); });
   }
 }
 
@@ -73,6 +74,17 @@ std::uint64_t count_from(const ExrLayout& layout, std::uint32_t low, std::uint32
 float sound_value(Channel channel, float value) {
   if (std::isnan(value)) return 0;
   return channel == Channel::fraction ? std::clamp(value, 0.0F, 1.0F) : std::clamp(value, -1e18F, 1e18F);
+}
+
+void turn_distances(Complex<float> turn, const FieldSpan& row, std::size_t width) {
+  float* const right = row[Channel::distance_x];
+  float* const up = row[Channel::distance_y];
+  if (turn.re == 1 || right == nullptr || up == nullptr) return;
+  for (std::size_t x = 0; x < width; ++x) {
+    const Complex<float> turned = Complex<float>{right[x], up[x]} * turn;
+    right[x] = turned.re;
+    up[x] = turned.im;
+  }
 }
 
 }  // namespace
@@ -161,13 +173,14 @@ void read_exr_field(const ExrReader& file, const ExrLayout& layout, int chunk_ro
       for (int i = 0; i < channel_count; ++i) {
         if (field.values[i] == nullptr) continue;
         const auto channel = static_cast<Channel>(i);
-        const bool is_turned = channel == Channel::distance_y && layout.y_points_down;
+        const bool is_mirrored = channel == Channel::distance_y && layout.y_points_down;
         const std::uint32_t* const bits = row_of(exr_name(channel, sample));
         std::transform(bits, bits + width, field[channel], [=](std::uint32_t stored) {
           const float value = sound_value(channel, std::bit_cast<float>(stored));
-          return is_turned ? 0 - value : value;
+          return is_mirrored ? 0 - value : value;
         });
       }
+      turn_distances(layout.turn, field, width);
     }
   }
 }

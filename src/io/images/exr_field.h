@@ -11,6 +11,7 @@
 #include "io/images/exr_writer.h"
 #include "model/image.h"
 #include "model/recipe.h"
+#include "numbers/complex.h"
 
 namespace warpbrot {
 
@@ -25,6 +26,7 @@ struct ExrLayout {
   bool is_wide = false;  // counts are in N0 and N1, and not in N
   std::int64_t bias = exr_count_bias;
   bool y_points_down = true;     // in DEY
+  Complex<float> turn = {1, 0};  // what a distance is multiplied by once it is read
   std::int64_t least_count = 1;  // 0 for a Julia set
 
   // As Warpbrot writes it: the tracked channels, and whatever else the colours need.

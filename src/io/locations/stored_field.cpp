@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <complex>
 #include <filesystem>
 #include <fstream>
+#include <numbers>
 
 #include "base/text.h"
 #include "io/locations/exr_header.h"
@@ -80,7 +82,7 @@ void StoredField::prepare(Channels wanted, const Texture& texture) {
     read_layout();
     chunk_rows_ = reader_->rows_in_a_chunk();
     require_channels(wanted, texture);
-    if (!is_own_ && layout_.channels.has(distance_channels)) find_direction_of_y();
+    if (!is_own_ && layout_.channels.has(distance_channels)) orient_distances();
   });
 }
 
@@ -139,28 +141,48 @@ void StoredField::require_channels(Channels wanted, const Texture& texture) cons
 }
 
 // The programs agree that the distance points away from the set, but not on which way y runs, and some of
-// their versions mirror the rows afterwards. Counts fall away from the set, so the field itself can tell.
-void StoredField::find_direction_of_y() {
+// their versions mirror the rows afterwards. Kalles Fraktaler's is often off by twice the view's rotation
+// too. Counts fall away from the set, so the field itself can tell.
+void StoredField::orient_distances() {
   constexpr int trials = 8;
   const auto [width, height] = reader_->size();
   Field pair(width, 2, Channels::tracked().among(layout_.channels));
   const FieldSpan span = pair.span();
-  int agreement = 0;
+  // Of the turns from a distance, as read and as mirrored, to the fall of the counts.
+  std::array<std::complex<double>, 2> sums{};
   for (int trial = 0; trial < trials && height > 1; ++trial) {
     const int top = (2 * trial + 1) * (height - 1) / (2 * trials);
     read_exr_field(*reader_, layout_, top, top, top + 2, {&span, 1});
     if ((top + 1) % chunk_rows_ == 0) read_exr_field(*reader_, layout_, top + 1, top, top + 2, {&span, 1});
-    for (int x = 0; x < width; ++x) {
-      const Sample above = span.read(x);
+    for (int x = 0; x + 1 < width; ++x) {
+      const Sample here = span.read(x);
+      const Sample right = span.read(x + 1);
       const Sample below = span.read(width + x);
-      const float up = above[Channel::distance_y];
-      if (std::max(above.count, below.count) >= layout_.limit || std::abs(up) < 1) continue;
-      const double rise = static_cast<double>(below.count) - static_cast<double>(above.count) +
-                          below[Channel::fraction] - above[Channel::fraction];
-      agreement += rise * up > 0 ? 1 : rise * up < 0 ? -1 : 0;
+      const auto rise_to = [&](const Sample& other) {
+        return static_cast<double>(other.count) - static_cast<double>(here.count) + other[Channel::fraction] -
+               here[Channel::fraction];
+      };
+      const std::complex<double> fall(-rise_to(right), rise_to(below));
+      const std::complex<double> distance(here[Channel::distance_x], here[Channel::distance_y]);
+      if (std::max({here.count, right.count, below.count}) >= layout_.limit || std::abs(distance) < 1 ||
+          fall == 0.0)
+        continue;
+      sums[0] += fall * std::conj(distance) / std::abs(fall * distance);
+      sums[1] += fall * distance / std::abs(fall * distance);
     }
   }
-  if (agreement < 0) layout_.y_points_down = !layout_.y_points_down;
+  const std::complex<double> twice = std::polar(1.0, recipe_.view.rotation * std::numbers::pi / 90);
+  const bool usual = layout_.y_points_down;
+  double best = 0;
+  for (const bool is_mirrored : {false, true}) {
+    for (const std::complex<double> turn : {std::complex<double>(1), twice, std::conj(twice)}) {
+      const double agreement = (sums.at(is_mirrored ? 1 : 0) * std::conj(turn)).real();
+      if (agreement <= best) continue;
+      best = agreement;
+      layout_.y_points_down = usual != is_mirrored;
+      layout_.turn = {static_cast<float>(turn.real()), static_cast<float>(turn.imag())};
+    }
+  }
 }
 
 void StoredField::read(int top, int rows, std::span<const FieldSpan> samples, ThreadPool& pool) const {

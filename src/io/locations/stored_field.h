@@ -41,7 +41,7 @@ class StoredField {
  private:
   void read_layout();
   void require_channels(Channels wanted, const Texture& texture) const;
-  void find_direction_of_y();
+  void orient_distances();
 
   std::unique_ptr<std::istream> file_;
   std::string name_;
