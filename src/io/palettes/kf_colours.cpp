@@ -66,31 +66,42 @@ struct Mapping {
 };
 
 // Its counts are one less than ours. That bends a transfer most where they are low, so the knots crowd there.
-template <typename Shape>
-Mapping of_counts(Transfer transfer, Shape shape) {
+Mapping of_counts(Transfer transfer, double (*shape)(double), double spreading = 0.02) {
   Mapping mapping{transfer, {}};
   for (int i = 0; i < most_knots; ++i) {
-    const double count = std::exp2((0.3 + 0.02 * i) * i);
+    const double count = std::exp2((0.3 + spreading * i) * i);
     mapping.entries.push_back({count + 1, shape(count)});
   }
   return mapping;
 }
 
-// It stops at the end of the palette.
-Mapping of_distances(Transfer transfer, double last_value) {
-  return {transfer, {{1e-20, 0}, {last_value, kf_entries}, {2 * last_value, kf_entries}}};
-}
+// How it measures nearness to the set.
+struct Nearness {
+  double scale;         // of ours
+  bool is_differenced;  // taken from the counts of neighbouring pixels
 
-Mapping of_log_distances(double scale) {
-  Mapping mapping{Transfer::log, {}};
-  for (int i = 0; i < most_knots; ++i) {
-    const double value = i == 0 ? 1e-12 : std::exp2(0.5 * i - 8);
-    mapping.entries.push_back({value / scale, std::log1p(value)});
+  // Differences hardly grow once the detail is finer than a pixel. Where that begins depends on the place:
+  // from 40 to 1000 in the built-in scenes.
+  [[nodiscard]] double as_seen(double value) const {
+    constexpr double knee = 128;
+    return is_differenced && value > knee ? knee * std::pow(value / knee, 0.1) : value;
   }
+};
+
+// It stops at the end of the palette.
+Mapping of_distances(Transfer transfer, double (*shape)(double), Nearness nearness) {
+  Mapping mapping{transfer, {}};
+  const auto add = [&](double octave) {
+    const double value = std::exp2(octave);
+    mapping.entries.push_back({value / nearness.scale, std::min(shape(nearness.as_seen(value)), kf_entries)});
+  };
+  add(-40);
+  for (int i = -12; i <= 12; ++i) add(7.0 * i / 12);
+  for (const double octave : {10, 13, 16, 20, 30, 60}) add(octave);
   return mapping;
 }
 
-Mapping mapping_of(KfMethod method, double distance_scale, double divisor) {
+Mapping mapping_of(KfMethod method, Nearness nearness, double divisor) {
   switch (method) {
     case KfMethod::square_root:
       return of_counts(Transfer::sqrt, [](double count) { return std::sqrt(count); });
@@ -103,14 +114,18 @@ Mapping mapping_of(KfMethod method, double distance_scale, double divisor) {
     case KfMethod::log_log:
       return of_counts(Transfer::log, [](double count) { return std::log1p(std::log1p(count)); });
     case KfMethod::arctangent:
-      return of_counts(Transfer::log, [](double count) { return std::atan(count); });
+      return of_counts(
+          Transfer::log, [](double count) { return std::atan(count); }, 0.003);
     case KfMethod::distance_linear:
-      return of_distances(Transfer::linear, kf_entries / distance_scale);
+      return of_distances(
+          Transfer::linear, [](double value) { return value; }, nearness);
     case KfMethod::distance_and_standard:
     case KfMethod::distance_root:
-      return of_distances(Transfer::sqrt, kf_entries * kf_entries / distance_scale);
+      return of_distances(
+          Transfer::sqrt, [](double value) { return std::sqrt(value); }, nearness);
     case KfMethod::distance_log:
-      return of_log_distances(distance_scale);
+      return of_distances(
+          Transfer::log, [](double value) { return std::log1p(value); }, nearness);
     case KfMethod::standard:
     case KfMethod::stretched:
       break;
@@ -118,13 +133,13 @@ Mapping mapping_of(KfMethod method, double distance_scale, double divisor) {
   return {Transfer::linear, {{1, 0}, {1 + divisor, divisor}}};
 }
 
-void follow_method(const KfSettings& settings, double distance_scale, Style& style,
+void follow_method(const KfSettings& settings, Nearness nearness, Style& style,
                    std::vector<std::string>& notes) {
   const auto method = static_cast<KfMethod>(static_cast<int>(setting_of(settings, "ColorMethod", 0, 0, 11)));
   const double divisor = kf_entries * setting_of(settings, "IterDiv", 1, 1e-9, 1e9);
   const double turns = setting_of(settings, "ColorOffset", 0, -1e9, 1e9) / kf_entries;
   const double offset = turns - std::floor(turns);
-  auto [transfer, knots] = mapping_of(method, distance_scale, divisor);
+  auto [transfer, knots] = mapping_of(method, nearness, divisor);
   style.shading.transfer = transfer;
   if (method == KfMethod::stretched) {
     notes.emplace_back(
@@ -181,7 +196,7 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
   const double shape = nominal_height / 640 * recipe.view.width / recipe.view.height;
   const double slope = differences == analytic_differences ? shape : shape / std::log(recipe.view.power);
   const double factor = differences == analytic_differences ? 1 : differences == 0 ? 3.6 : std::sqrt(8);
-  follow_method(settings, slope * factor, style, notes);
+  follow_method(settings, {slope * factor, differences != analytic_differences}, style, notes);
 
   shading.light = 0;
   if (setting_of(settings, "Slopes", 0, 0, 1) != 0) {

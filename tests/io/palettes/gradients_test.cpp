@@ -129,6 +129,7 @@ TEST(KfColours, PutEachMethodsValueAtItsEntry) {
         {"ColorMethod: 8\nDifferences: 7\nIterDiv: 0.0625", at(9, 1.0F / 256)},
         {"ColorMethod: 7\nDifferences: 7\nIterDiv: 0.0027076", at(9)},
         {"ColorMethod: 5\nDifferences: 3\nIterDiv: 0.01594", at(9)},
+        {"ColorMethod: 7\nDifferences: 3\nIterDiv: 0.021676", at(9, 3.113e-5F)},
         {"ColorMethod: 5\nDifferences: 7\nIterDiv: 4", at(9, 1e-9F)}})
     EXPECT_THAT(kf_levels(settings, sample), IsAbout(128, 0, 0)) << settings;
   EXPECT_THAT(kf_levels("ColorMethod: 5\nDifferences: 3\nIterDiv: 0.010057", at(9), 3), IsAbout(128, 0, 0));
