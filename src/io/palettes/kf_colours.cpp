@@ -41,7 +41,9 @@ double setting_of(const KfSettings& settings, std::string_view key, double usual
 
 // It blends neighbouring keys in sRGB along half a wave, which more keys imitate.
 std::vector<std::uint32_t> keys_along_waves(const std::vector<std::uint32_t>& keys) {
-  const std::size_t steps = std::clamp<std::size_t>(128 / keys.size(), 1, 16);
+  const std::size_t steps =
+      std::min(std::clamp<std::size_t>(128 / keys.size(), 4, 16),
+               std::max<std::size_t>(static_cast<std::size_t>(kf_entries) / keys.size(), 1));
   std::vector<std::uint32_t> more;
   for (std::size_t i = 0; i < keys.size() * steps; ++i) {
     const double share =

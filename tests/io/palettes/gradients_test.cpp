@@ -136,6 +136,14 @@ TEST(KfColours, PutEachMethodsValueAtItsEntry) {
   EXPECT_EQ(kf_levels("", at(1'000'000)), (Levels{10, 20, 30}));
 }
 
+TEST(KfColours, ManyKeysAreBlendedInSrgbToo) {
+  std::string keys = "Colors: ";
+  for (int i = 0; i < 128; ++i) keys += "0,0,0,0,0,255,";
+  Recipe recipe;
+  apply_kf_colours(keys, recipe);
+  EXPECT_THAT(levels_at(recipe.style.palette, 0.5 / 256), IsAbout(128, 0, 0));
+}
+
 TEST(KfColours, SlopesMixWithWhiteOrBlackByTheirArctangent) {
   // A slope of 1 mixes in half of SlopeRatio.
   const std::string slopes = "Slopes: 1\nDifferences: 7\nSlopePower: 50\nSlopeRatio: 40\nSlopeAngle: 0\n";
