@@ -25,7 +25,7 @@ __global__ void gather(const AdaptivePass pass, const Shader shader, const Field
   Sample sample;
   for (int i = 0; i < pass.round.samples; ++i) {
     sample = field.read(pixel * pass.round.samples + i);
-    sum.add(shade(shader, sample, rgb.depth != 8), sample, shader.limit);
+    sum.add(shade(shader, sample, rgb.depth), sample, shader.limit);
   }
   if (!sum.wants_more(shader, pass.round, sample))
     return store_pixel(rgb, place, sum.mean(pass.round.samples_then));

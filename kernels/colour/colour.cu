@@ -9,7 +9,7 @@ __global__ void colour(const ColourLayer job) {
   const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
   if (at >= static_cast<unsigned>(job.rgb.patch.width * job.rgb.patch.height)) return;
 
-  LinearRgb light = shade(job.shader, job.field.read(at), job.rgb.depth != 8);
+  LinearRgb light = shade(job.shader, job.field.read(at), job.rgb.depth);
   if (job.layer > 0) {
     const LinearRgb before = job.sum[at];
     light = {before.red + light.red, before.green + light.green, before.blue + light.blue};

@@ -102,7 +102,8 @@ HWY_FLATTEN void add(const Shader& shared_shader, const FieldSpan& field, int co
   apply_transfer(shader.transfer, count, values);
   apply_curve(shader.curve, count, values, cycles);
   LightSum colours;
-  depth == 8 ? look_up<false>(shader, run, cycles, colours) : look_up<true>(shader, run, cycles, colours);
+  blends_entries(shader, depth) ? look_up<true>(shader, run, cycles, colours)
+                                : look_up<false>(shader, run, cycles, colours);
   if (shader.shading.slopes > 0) {
     WARPBROT_NO_OVERLAP
     for (int at = 0; at < count; ++at)

@@ -71,7 +71,11 @@ WARPBROT_SHARED double palette_position(const Shader& shader, const Sample& samp
   return sample.count < shader.limit ? outside : inside;
 }
 
-// `Blends` between the palette's entries, whose steps 16 bits would show.
+// The steps between the palette's entries show in 16 bits, and as bands in 8 if it has many keys.
+WARPBROT_SHARED bool blends_entries(const Shader& shader, int depth) {
+  return depth != 8 || shader.shading.dither;
+}
+
 template <bool Blends>
 WARPBROT_SHARED LinearRgb palette_light(const float* palette, double position) {
   const double entry = (position - floor(position)) * palette_entries;
@@ -156,10 +160,10 @@ WARPBROT_SHARED double cycles_of(const Shader& shader, const Sample& sample) {
 }
 
 // All the stages.
-WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample, bool blends = false) {
+WARPBROT_SHARED LinearRgb shade(const Shader& shader, const Sample& sample, int depth = 8) {
   const double position = palette_position(shader, sample, cycles_of(shader, sample));
-  const LinearRgb colour =
-      blends ? palette_light<true>(shader.palette, position) : palette_light<false>(shader.palette, position);
+  const LinearRgb colour = blends_entries(shader, depth) ? palette_light<true>(shader.palette, position)
+                                                         : palette_light<false>(shader.palette, position);
   return lit(shader, sample, shader.shading.slopes > 0 ? sloped(shader, sample, colour) : colour);
 }
 

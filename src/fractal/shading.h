@@ -15,7 +15,7 @@ struct LinearRgb {
   float blue;
 };
 
-// Entries in one cycle of a palette; fine enough that neighbours differ by less than one 8-bit level.
+// Entries in one cycle of a palette; with a dozen keys, neighbours differ by less than one 8-bit level.
 constexpr int palette_entries = 4096;
 
 enum class ColouringMethod { smooth, histogram, distance, stripes, trap };

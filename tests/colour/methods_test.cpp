@@ -165,6 +165,22 @@ TEST_P(Colourings, SixteenBitsAndDitherKeepTheMeanLevel) {
   EXPECT_EQ(encode_srgb16(1), 65535);
 }
 
+TEST_P(Colourings, DitherLeavesNoStepsInAPaletteOfManyKeys) {
+  Recipe recipe{scene_view("home", 64, 64),
+                {.shading = {.density = 1e-9, .edges = 0, .light = 0, .dither = true}},
+                1,
+                {}};
+  recipe.view.re = Decimal("9");
+  recipe.style.palette.keys.clear();
+  for (int i = 0; i < 1024; ++i) recipe.style.palette.keys.push_back(i % 2 == 0 ? 0 : 0xffffff);
+  const auto level_at = [&](double entry) {
+    recipe.style.shading.offset = entry / palette_entries;
+    return picture_by(recipe, method()).rgb.front();
+  };
+  EXPECT_GT(level_at(1.5), level_at(1.1) + 20);
+  EXPECT_GT(level_at(1.9), level_at(1.5) + 20);
+}
+
 TEST(Transfers, AreTheirFormulas) {
   for (double value = 1e-9; value < 1e15; value *= 3.7) {
     EXPECT_NEAR(transferred(Transfer::log, value), std::log2(value) / 4, 1e-13);

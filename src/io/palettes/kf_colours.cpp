@@ -188,6 +188,7 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
   }
   Shading& shading = style.shading;
   shading.edges = 0;
+  shading.dither = true;
   if (const KfSettings::Entry* interior = settings.find("InteriorColor"))
     shading.interior_colour =
         at_line(interior->line, [&] { return read_blue_green_red(interior->value).front(); });
