@@ -1,5 +1,8 @@
 #include "colour/colours.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "colour/gradient.h"
 #include "fractal/shade.h"
 
@@ -45,6 +48,29 @@ Shader Colours::shader(const View& view) const {
           light_of(shading_.interior_colour),
           light_of(shading_.edge_colour),
           curve_};
+}
+
+double Colours::calm_cycles() const {
+  // In 8-bit levels, between the mean of a stretch's ends and its middle. The whole stretch is a third as far
+  // off.
+  constexpr double most_sag = 16;
+  const auto sag = [&](int reach) {
+    double most = 0;
+    for (int at = 0; at < std::ssize(planes_); ++at) {
+      const int plane = at / palette_entries * palette_entries;
+      const auto root = [&](int step) {
+        return std::sqrt(planes_[plane + (at + step + palette_entries) % palette_entries] + 0.01F);
+      };
+      most = std::max(most, 255.0 * std::abs((root(-reach) + root(reach)) / 2 - root(0)));
+    }
+    return most;
+  };
+  double calm = 0;
+  for (const int reach : {1, 3, 6, 12, 25, 51, 102}) {
+    if (sag(reach) > most_sag) break;
+    calm = 2.0 * reach / palette_entries;
+  }
+  return calm;
 }
 
 }  // namespace warpbrot

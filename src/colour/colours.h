@@ -14,6 +14,9 @@ class Colours {
   explicit Colours(const Style& style);
 
   [[nodiscard]] Shader shader(const View& view) const;
+  // Over so many cycles, the palette's mean is its colour half way: a twentieth, unless it has close keys or
+  // a hard edge. It takes a millisecond, so a shader has 0 until it is given this.
+  [[nodiscard]] double calm_cycles() const;
 
  private:
   Shading shading_;

@@ -63,7 +63,8 @@ struct PixelSum {
     if (distance < 1 || shader.is_textured) return false;
     Sample beside = centre;
     beside[Channel::fraction] += 1.44F / distance;  // the slope of the smooth count
-    return fabs(cycles_of(shader, beside) - cycles_of(shader, centre)) * shader.shading.density < 0.05;
+    return fabs(cycles_of(shader, beside) - cycles_of(shader, centre)) * shader.shading.density <
+           shader.calm_cycles;
   }
 };
 

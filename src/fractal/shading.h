@@ -93,6 +93,7 @@ struct Shader {
   LinearRgb interior_light;
   LinearRgb edge_light;
   BentLine curve;
+  double calm_cycles = 0;  // for adaptive samples; see Colours
 
   Transfer transfer = shading.transfer_in_use();
   bool is_textured = shading.has_texture();

@@ -13,6 +13,7 @@ Pipeline::Pipeline(const Recipe& recipe, const Method& method, const GridMaker& 
                         : recipe.samples > 1 ? recipe.samples
                                              : 16) {
   if (recipe.adaptive) {
+    calm_cycles_ = colours_.calm_cycles();
     layers_.push_back({centre_grid_, {}});
     return;
   }
@@ -31,6 +32,7 @@ StageTimes Pipeline::render(Engine& engine, const Patch& patch, const RgbSpan& r
     return engine.run({method_, patch, {{centre_grid_, centres}}, std::nullopt}, progress);
   Job job{method_, patch, layers_, Colouring{colours_.shader(view_), rgb}};
   job.adaptive_samples = adaptive_samples_;
+  job.colouring->shader.calm_cycles = calm_cycles_;
   // A lone sample lies at the centre; several lie around it.
   if (has_one_sample()) job.layers.front().keep = centres;
   StageTimes times = engine.run(job, progress);

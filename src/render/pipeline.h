@@ -31,6 +31,7 @@ class Pipeline {
   View view_;
   Method method_;
   Colours colours_;
+  double calm_cycles_ = 0;
   Grid centre_grid_;
   int adaptive_samples_;
   std::vector<Layer> layers_;

@@ -77,6 +77,9 @@ TEST_P(Adaptive, TakesOneSampleFarFromTheSetUnlessThePaletteRaces) {
   EXPECT_TRUE(equals_one_sample());
   recipe.style.shading.density = 500;
   EXPECT_FALSE(equals_one_sample());
+  recipe.style.shading.density = 1;
+  for (int i = 0; i < 500; ++i) recipe.style.palette.keys.push_back(i % 2 == 0 ? 0 : 0xffffff);
+  EXPECT_FALSE(equals_one_sample()) << "with many keys";
 }
 
 TEST(SamplingRounds, StayWithinThePixelAndEnd) {
