@@ -7,12 +7,13 @@ namespace warpbrot {
 namespace {
 
 // In 128ths of a pixel. The first is its centre. The rest were moved by gradient descent until those up to
-// the end of each round best integrate the kernel exp(-r / 0.35) over the pixel.
+// the end of each round best integrate over the pixel a colour whose mean squared difference grows as the
+// distance to the power 0.8, as it does near the set. The rounds that end at 12, 16 and 22 count for most.
 constexpr std::array<Complex<int>, 32> first_offsets{
-    {{0, 0},     {-44, -24}, {44, -37}, {-42, 27}, {38, 46},   {42, -1},  {-33, -53}, {-10, 47},
-     {-50, 52},  {-6, -40},  {17, 25},  {27, -56}, {54, 22},   {-55, -2}, {20, -24},  {-26, 4},
-     {-56, -46}, {-9, -21},  {55, -20}, {7, 56},   {56, 53},   {-8, 22},  {21, -6},   {22, 44},
-     {12, -48},  {-25, 27},  {35, 16},  {-58, 18}, {-19, -52}, {-31, 56}, {55, -53},  {-29, -17}}};
+    {{0, 0},    {-48, -48}, {50, -6},  {-34, 16},  {25, 50},  {51, -46},  {-8, -45}, {-50, 46},
+     {18, -22}, {-2, 30},   {54, 42},  {-54, -10}, {29, 16},  {-29, -24}, {22, -54}, {-22, 53},
+     {-18, -6}, {4, 52},    {39, -29}, {51, 18},   {-55, 21}, {-27, -55}, {-42, 57}, {-1, -24},
+     {-38, -5}, {27, -4},   {-20, 30}, {-52, -34}, {6, -60},  {17, 25},   {59, -31}, {46, 57}}};
 constexpr auto first_ends = std::to_array({1, 3, 5, 8, 12, 16, 22, 32});
 
 // Past those, Martin Roberts's R2 sequence, in 1024ths.
@@ -31,7 +32,7 @@ Complex<float> offset_of(int index) {
 std::vector<SamplingRound> sampling_rounds(int like_samples, bool is_textured) {
   // For a given effort, the error is least if each pixel's samples are in proportion to their deviation.
   // Stripes and traps vary gently nearly everywhere, which uniform samples follow well.
-  const float deviation_for_a_sample = (is_textured ? 16.0F : 35.0F) / static_cast<float>(like_samples);
+  const float deviation_for_a_sample = (is_textured ? 16.0F : 37.0F) / static_cast<float>(like_samples);
   std::vector<SamplingRound> rounds;
   for (int taken = 0; taken < 2 * like_samples;) {
     const int end =
