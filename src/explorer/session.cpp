@@ -258,8 +258,15 @@ void Session::type(const Setting& setting, std::string_view text) {
   for (const auto& name : tied) {
     if (name && name.value() != setting.name) restyled.fitted.insert(name.value());
   }
-  if (setting.name == "density" && frame_ && frame_->census) {
+  const bool has_plain_curve = !style.curve.empty() && style.shading.method != ColouringMethod::histogram;
+  if (setting.name == "density" && has_plain_curve && restyled.fitted.contains("density")) {
+    // A curve that stayed would leave the density nothing to fit.
+    restyled.fitted.insert({"curve", "transfer", "offset"});
+    refit(restyled);
+  } else if (setting.name == "density" && frame_ && frame_->census) {
     restyled.shading.transfer = style.shading.transfer;
+    restyled.curve = style.curve;
+    if (has_plain_curve) restyled.fitted.erase("curve");
     restyled.shading.offset = offset_keeping_colour(style, *frame_->census, restyled.shading.density);
     for (const char* name : {"transfer", "offset"}) restyled.fitted.erase(name);
   }

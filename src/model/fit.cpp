@@ -65,6 +65,22 @@ std::vector<Knot> histogram_of(const std::vector<double>& counts) {
   return knots.size() > 1 ? knots : std::vector<Knot>();
 }
 
+// Takes the logarithm's shape, but agrees with the usual transfer at the median and in the span of the bulk.
+// So a density means the same with either.
+std::vector<Knot> logarithm_like_usual(const std::vector<double>& counts) {
+  const double low = quantile(counts, 0.03125);
+  const double median = quantile(counts, 0.5);
+  const double high = quantile(counts, 0.875);
+  if (!(high > low)) return {};
+  const auto usual = [](double count) { return transferred(Transfer::usual, count); };
+  const auto logarithm = [](double count) { return transferred(Transfer::log, count); };
+  const double slope = (usual(high) - usual(low)) / (logarithm(high) - logarithm(low));
+  const auto knot = [&](double count) {
+    return Knot{count, usual(median) + slope * (logarithm(count) - logarithm(median))};
+  };
+  return {knot(low), knot(high)};
+}
+
 // 1, unless that gives most of the picture too few colours, or so many that they blur. Where points crowd,
 // neighbouring pixels differ as much as distant ones, and more than a cycle would be noise.
 double density_for(const Style& style, const std::vector<double>& values, double crowded) {
@@ -140,6 +156,7 @@ void refit(Style& style) {
     // Crowded counts scatter in proportion to their size. A given density was meant for the usual transfer.
     const bool scatters = shading.method == ColouringMethod::smooth && is_fitted("density") && crowded > 0.5;
     shading.transfer = scatters ? Transfer::log : Transfer::usual;
+    if (scatters && is_fitted("curve") && !values.empty()) style.curve = logarithm_like_usual(values);
   }
   if (is_fitted("density"))
     shading.density = values.empty() || has_given_curve ? 1 : density_for(style, values, crowded);
@@ -159,15 +176,17 @@ Style fitted_to_all(const Style& style, std::span<const Census> censuses, std::o
                        [&](const Census& census) { return !values_for(style.shading, census).empty(); });
   Style all = style.census ? style : fitted_to(style, showing.empty() ? Census() : showing.back());
   const bool is_histogram = all.shading.method == ColouringMethod::histogram;
-  const bool may_bend =
-      (is_histogram ? all.fitted.contains("curve") : all.fitted.contains("density") && all.curve.empty()) &&
-      all.shading.method != ColouringMethod::distance && !is_textured(all.shading);
+  const bool may_bend = (is_histogram ? all.fitted.contains("curve")
+                                      : all.fitted.contains("density") &&
+                                            (all.curve.empty() || all.fitted.contains("curve"))) &&
+                        all.shading.method != ColouringMethod::distance && !is_textured(all.shading);
   const std::vector<double> own = all.census->counts;
   if (may_bend && !own.empty() && own.back() > own.front()) {
     // Each view sets the slope from its least count up to that of the next.
-    std::vector<Knot> knots = all.curve;
+    std::vector<Knot> knots = is_histogram ? all.curve : std::vector<Knot>();
     const double first = std::min(own.front(), least_kept.value_or(own.front()));
     if (knots.empty()) knots = {{first, cycles_at(all, first)}, {own.back(), cycles_at(all, own.back())}};
+    const double own_least = knots.front().value;
     // A histogram gives up every other knot to the other views.
     for (std::size_t i = 1; knots.size() > most_knots / 2 + 1 && i + 1 < knots.size(); ++i)
       knots.erase(knots.begin() + static_cast<std::ptrdiff_t>(i));
@@ -181,7 +200,7 @@ Style fitted_to_all(const Style& style, std::span<const Census> censuses, std::o
       const double run = cycles_at(plain, knots.front().value) - cycles_at(plain, least);
       knots.insert(knots.begin(), {least, knots.front().cycles - slope * run});
     }
-    if (knots.front().value < (all.curve.empty() ? first : all.curve.front().value)) all.curve = knots;
+    if (knots.front().value < own_least) all.curve = knots;
   }
   for (const Census& census : showing)
     all.shading.edge_opacity =
@@ -198,7 +217,9 @@ bool fits_badly(const Style& style, const Census& census) {
     return each.shading.density *
            (cycles_at(each, quantile(values, 0.875)) - cycles_at(each, values.front()));
   };
-  return own.curve != style.curve || span(own) > 2 * span(style) || span(style) > 2 * span(own) ||
+  const bool is_histogram = style.shading.method == ColouringMethod::histogram;
+  return (is_histogram && own.curve != style.curve) || span(own) > 2 * span(style) ||
+         span(style) > 2 * span(own) ||
          std::abs(own.shading.edge_opacity - style.shading.edge_opacity) > 0.17;
 }
 

@@ -142,6 +142,24 @@ TEST(FitRules, ADensityDoesNotSpinThePalette) {
   EXPECT_LT(gap_in_palette(position_at(other, 1.1e6), usual), 0.003);
 }
 
+TEST(FitRules, ADensityMeansTheSameWherePointsCrowd) {
+  Census census = census_between(1e6, 9e6);
+  census.nearness.assign(most_knots, 1e5);
+  Style style;
+  leave_to_fit(style);
+  const Style fitted = fitted_to(style, census);
+  EXPECT_EQ(fitted.shading.transfer, Transfer::log);
+  Style given = fitted;
+  given.fitted.erase("density");
+  refit(given);
+  EXPECT_EQ(given.shading.transfer, Transfer::usual);
+  EXPECT_LT(gap_in_palette(position_at(given, 5e6), position_at(fitted, 5e6)), 0.002);
+  const auto span = [&](const Style& each) {
+    return position_at(each, census.counts[28]) - position_at(each, census.counts[1]);
+  };
+  EXPECT_NEAR(span(given), span(fitted), 1e-6);
+}
+
 TEST(FitRules, AHistogramGivesEqualSharesEqualRoom) {
   Census census = census_between(1, 2);
   for (int i = 0; i < most_knots; ++i) census.counts[i] = 10 + std::pow(1.4, i);
