@@ -52,19 +52,37 @@ struct PixelSum {
       const float part = light[i] / samples;
       variance += (squares[i] - light[i] * part) / (part + 0.01F) * (255.0F * 255 / 4 / 3);
     }
+    variance = fused(sudden_change(shader, last), 0.5F, variance);
     // A few samples may agree by chance, so those near the set count as four more that do not.
     return fused(closeness / samples, 125.0F * 125, variance) / (samples + 4) > round.tolerance;
   }
 
  private:
+  // How far the palette moves in a pixel.
+  WARPBROT_SHARED static double cycles_across(const Shader& shader, const Sample& sample) {
+    Sample beside = sample;
+    beside[Channel::fraction] += 1.44F / distance_of(sample);  // the slope of the smooth count
+    return fabs(cycles_of(shader, beside) - cycles_of(shader, sample)) * shader.shading.density;
+  }
+
   // Whether the sample at a pixel's centre can stand for it: the set is far, and the palette moves slowly.
   WARPBROT_SHARED static bool is_smooth(const Shader& shader, const Sample& centre) {
-    const float distance = distance_of(centre);
-    if (distance < 1 || shader.is_textured) return false;
-    Sample beside = centre;
-    beside[Channel::fraction] += 1.44F / distance;  // the slope of the smooth count
-    return fabs(cycles_of(shader, beside) - cycles_of(shader, centre)) * shader.shading.density <
-           shader.calm_cycles;
+    if (distance_of(centre) < 1 || shader.is_textured) return false;
+    return cycles_across(shader, centre) < shader.calm_cycles;
+  }
+
+  // The square, in levels, of what a palette with close keys or a hard edge does within a pixel of this
+  // sample. The first samples may all lie on one side of that.
+  WARPBROT_SHARED static float sudden_change(const Shader& shader, const Sample& sample) {
+    if (shader.calm_cycles > 0.04 || distance_of(sample) < 1) return 0;
+    const double middle = palette_position(shader, sample, cycles_of(shader, sample));
+    const double reach = cycles_across(shader, sample);
+    const LinearRgb before = palette_light<false>(shader.palette, middle - reach);
+    const LinearRgb after = palette_light<false>(shader.palette, middle + reach);
+    const float red = sqrtf(before.red) - sqrtf(after.red);
+    const float green = sqrtf(before.green) - sqrtf(after.green);
+    const float blue = sqrtf(before.blue) - sqrtf(after.blue);
+    return fused(red, red, fused(green, green, blue * blue)) * (255.0F * 255 / 3);
   }
 };
 

@@ -66,6 +66,14 @@ TEST_P(Adaptive, SlowBeatsHalfAsManyUniformSamplesOfStripes) {
             deviation_between(antialiased({view, style, 8, {}}, method()), truth));
 }
 
+TEST_P(Adaptive, SlowFindsTheHardEdgesOfAPalette) {
+  const View view = scene_view("home", 120, 68, 100);
+  const Style style{.palette = {"", {0, 0, 0xffffff, 0xffffff}, {0, 0.5, 0.5, 1}}};
+  const Image truth = antialiased({view, style, 256, {}}, method());
+  EXPECT_LT(deviation_between(antialiased({view, style, 16, {}, true}, method()), truth),
+            1.2 * deviation_between(antialiased({view, style, 16, {}}, method()), truth));
+}
+
 TEST_P(Adaptive, TakesOneSampleFarFromTheSetUnlessThePaletteRaces) {
   Recipe recipe{scene_view("home", 40, 30), {}, 1, {}};
   recipe.view.re = Decimal("9");
