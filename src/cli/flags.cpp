@@ -150,8 +150,9 @@ Place SettingFlags::laid_over(Place loaded, const Text& file) const {
     if (setting.group == Group::view) apply(setting, settings);
   }
   if (own_colours_ && style_) throw InputError("--own-colours and --style both choose the colours: give one");
-  if (own_colours_ && !file) throw InputError("--own-colours needs a .kfr file as PLACE");
-  if ((own_colours_ && !loaded.has_own_colours) || style_) {
+  if (own_colours_ && !file)
+    loaded.notes.emplace_back("--own-colours changes nothing for a scene or a bookmark");
+  if ((own_colours_ && file && !loaded.has_own_colours) || style_) {
     std::erase_if(loaded.notes,
                   [](const std::string& text) { return text.starts_with("the file's colour settings"); });
     for (std::string& text : apply_style_file(style_.value_or(file.value_or("")), settings.recipe))

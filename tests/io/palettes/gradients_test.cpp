@@ -226,7 +226,10 @@ TEST_F(StyleFiles, AKfrHasItsOwnColoursOnRequestAndSaysWhatIsIgnored) {
   EXPECT_THAT(run_ok("render a.kfr --size 8x8 -o a.png --own-colours").err,
               testing::AllOf(HasSubstr("ignored: MultiColor, GLSL"), testing::Not(HasSubstr("IterDiv"))));
   EXPECT_THAT(style_after("a.kfr --own-colours").curve, testing::ElementsAre(Knot{1, 0}, Knot{2049, 1}));
-  EXPECT_EQ(run("render seahorse --own-colours -o b.png").status, 2);
+  EXPECT_THAT(run_ok("render seahorse a.kfr --own-colours --size 8x8 -o both/").err,
+              HasSubstr("--own-colours changes nothing"));
+  EXPECT_EQ(load_place(folder / "both/a.png").recipe.style.palette.name, "Kalles Fraktaler's");
+  EXPECT_EQ(load_place(folder / "both/seahorse.png").recipe.style.palette.name, "sapphire");
   write_file(folder / "a.map", "1 2 3\n");
   EXPECT_THAT(run("render --style a.map -o b.png").err, HasSubstr("--palette"));
 }
