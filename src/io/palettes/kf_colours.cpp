@@ -181,11 +181,11 @@ std::vector<std::string> apply_kf_colours(std::string_view text, Recipe& recipe)
   const KfSettings settings(text);
   std::vector<std::string> notes;
   Style style;
-  if (settings.has("Colors")) {
-    style.palette = {"Kalles Fraktaler's", keys_along_waves(read_palette_colours(text))};
-  } else {
-    notes.emplace_back("the file has no 'Colors:', so the palette is Warpbrot's");
+  if (!settings.has("Colors")) {
+    leave_to_fit(recipe.style = {});
+    return {"the file has no 'Colors:', so the colours are Warpbrot's"};
   }
+  style.palette = {"Kalles Fraktaler's", keys_along_waves(read_palette_colours(text))};
   Shading& shading = style.shading;
   shading.edges = 0;
   shading.dither = true;

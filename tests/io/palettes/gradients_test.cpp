@@ -211,6 +211,11 @@ TEST_F(StyleFiles, AnotherProgramsScaleGoesWithItsMethod) {
   }
 }
 
+TEST_F(StyleFiles, AKfrWithoutColoursIsFitted) {
+  write_file(folder / "a.kfr", "Re: 0\nIm: 0\nZoom: 1\nIterations: 50\n");
+  EXPECT_TRUE(style_after("a.kfr --own-colours") == style_after("a.kfr"));
+}
+
 TEST_F(StyleFiles, OfVersion2Open) {
   const Style style = style_after("--style " + source_path("tests/fixtures/style-v2.json"));
   EXPECT_EQ(palette_text(style.palette), "#102030@0,#ffeedd@0.3");
