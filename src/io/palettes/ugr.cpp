@@ -15,14 +15,16 @@ namespace {
 // A gradient is a ring of so many places. Its `rotation` is already in them.
 constexpr int ring = 400;
 
-// The next word, in which quotation marks may hold spaces.
-std::string_view take_word(std::string_view& rest) {
+// The next word, in which quotation marks may hold spaces. They stay open past a line that ends in a
+// backslash.
+std::string_view take_word(std::string_view& rest, bool& quoted) {
   rest = trimmed(rest);
   std::size_t end = 0;
-  for (bool quoted = false; end < rest.size() && (quoted || (rest[end] != ' ' && rest[end] != '\t')); ++end)
+  for (; end < rest.size() && (quoted || (rest[end] != ' ' && rest[end] != '\t')); ++end)
     quoted = quoted != (rest[end] == '"');
   const std::string_view word = rest.substr(0, end);
   rest.remove_prefix(end);
+  quoted = quoted && word.ends_with('\\');
   return word;
 }
 
@@ -31,6 +33,7 @@ Palette read_entry(Lines lines) {
   std::map<int, std::uint32_t> stops;
   std::optional<int> index;
   bool in_gradient = false;
+  bool quoted = false;
   const auto read = [&](std::string_view word) {
     if (word.ends_with(':')) in_gradient = word == "gradient:";
     if (in_gradient && word.starts_with("index="))
@@ -46,7 +49,9 @@ Palette read_entry(Lines lines) {
       if (!lines.next()) throw InputError(on_line(lines.number(), "the file ends before the gradient's }"));
       rest = lines.text();
     }
-    const std::string_view word = take_word(rest);
+    const bool goes_on = quoted;
+    const std::string_view word = take_word(rest, quoted);
+    if (goes_on) continue;
     if (word.starts_with(';')) {
       rest = {};
       continue;
@@ -67,7 +72,8 @@ Palette read_entry(Lines lines) {
 std::optional<std::string_view> entry_opened_by(std::string_view line) {
   const std::size_t brace = line.find('{');
   const std::string_view name = trimmed(line.substr(0, brace));
-  if (brace == std::string_view::npos || name.starts_with(';') || name.find("=\"") != std::string_view::npos)
+  if (brace == std::string_view::npos || name.starts_with(';') || lower_case(name) == "comment" ||
+      name.find("=\"") != std::string_view::npos)
     return std::nullopt;
   return name;
 }

@@ -91,6 +91,10 @@ TEST(Ugr, GivesTheEntryThatIsNamed) {
   EXPECT_TRUE(read_palette(first) == warm);
   EXPECT_TRUE(read_palette(both, "warm") == warm);
   EXPECT_THAT(read_palette(both, "Cool one").keys, testing::ElementsAre(0x00ff00U));
+  EXPECT_TRUE(read_palette("comment {\n  Mine\n}\n" + first) == warm);
+  EXPECT_THAT(
+      read_palette("A {\ngradient:\n title=\"Cut \\\n  index=9 short\" index=0 color=65280\n}\n").keys,
+      testing::ElementsAre(0x00ff00U));
   EXPECT_THAT(gradient_refusal(both), HasSubstr("one of 'Warm', 'Cool one'"));
   EXPECT_THAT(gradient_refusal(both, "Hot"), HasSubstr("no gradient 'Hot'"));
   EXPECT_THAT(gradient_refusal(first.substr(0, first.size() - 2)), HasSubstr("ends before"));
