@@ -90,6 +90,14 @@ class PictureJob {
     }
     const Shading& shading = recipe_.style.shading;
     field_->prepare(keeps_field() ? ExrLayout::of(recipe_).channels : shading.channels(), shading.texture());
+    std::error_code ignored;
+    const bool is_in_place =
+        std::filesystem::equivalent(field_->name(), order_.files.picture.value_or(""), ignored);
+    if (is_in_place && keeps_field() && !ExrLayout::of(recipe_).channels.has(field_->channels()))
+      throw InputError(
+          fmt::format("{} has channels that these colours do not need, and would lose them: "
+                      "write to another file",
+                      in_quotes(field_->name())));
     result_.recoloured = true;
   }
 

@@ -243,6 +243,13 @@ TEST_F(RawData, KallesFraktalersDistancesAreTurnedBackInARotatedView) {
   }
 }
 
+TEST_F(RawData, RecolouringInPlaceLosesNoChannel) {
+  render(std::string(shallow) + "--colouring stripes -o a.exr");
+  expect_refusal("render a.exr --colouring smooth -o ./a.exr", "would lose them");
+  render("a.exr --colouring smooth -o b.exr");
+  render("a.exr --palette ember -o a.exr");
+}
+
 TEST_F(RawData, AMissingChannelIsNamed) {
   render(std::string(shallow) + "-o a.exr");
   write_file(folder / "b.png", "precious");
