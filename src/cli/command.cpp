@@ -4,11 +4,40 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <filesystem>
 
 #include "base/text.h"
 
 namespace warpbrot::cli {
 namespace {
+
+// A picture or a location may take its source's place. Anything else would lose it.
+void refuse_to_replace_an_input(const Options& options) {
+  constexpr auto by_products =
+      std::to_array<std::string_view>({"--counts", "--csv", "--heatmap", "--html", "--json", "--save-style"});
+  std::vector<std::string> inputs;
+  for (const Option& option : options) {
+    if (option.names.starts_with('-')) continue;
+    if (Text* const* one = std::get_if<Text*>(&option.target)) inputs.push_back((*one)->value_or(""));
+    if (auto* const* many = std::get_if<std::vector<std::string>*>(&option.target))
+      inputs.insert(inputs.end(), (*many)->begin(), (*many)->end());
+    // A scene's name wins over a file's.
+    for (const std::string& scene : option.choices) std::erase(inputs, scene);
+  }
+  std::error_code ignored;
+  for (const Option& option : options) {
+    Text* const* output = std::get_if<Text*>(&option.target);
+    if (output == nullptr || std::ranges::count(by_products, option.names) == 0) continue;
+    for (const std::string& input : inputs) {
+      if (std::filesystem::is_regular_file(input, ignored) &&
+          std::filesystem::equivalent(input, (*output)->value_or(""), ignored))
+        throw InputError(
+            fmt::format("{} would replace {}, which is being read", option.names, in_quotes(input)));
+    }
+  }
+}
 
 CLI::Option* add_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target))
@@ -59,6 +88,7 @@ void run_chosen(const CLI::App& app, const Command& command, const std::string& 
       throw InputError(fmt::format("{} needs {}", path, trimmed(name + " " + option.value_name)));
     }
   }
+  refuse_to_replace_an_input(command.options);
   command.run();
 }
 

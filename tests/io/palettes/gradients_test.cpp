@@ -220,6 +220,16 @@ TEST_F(StyleFiles, AKfrWithoutColoursIsFitted) {
   EXPECT_TRUE(style_after("a.kfr --own-colours") == style_after("a.kfr"));
 }
 
+TEST_F(StyleFiles, NeitherTheyNorReportsReplaceThePlace) {
+  style_after("spiral");
+  const std::string before = read_file(folder / "a.png");
+  for (const char* command :
+       {"render a.png --save-style ./a.png", "render a.png -o b.png --json a.png",
+        "animate home a.png -o frames/ --json a.png", "profile mandelbrot a.png --html a.png"})
+    expect_refusal(command, "would replace 'a.png'");
+  EXPECT_TRUE(read_file(folder / "a.png") == before);
+}
+
 TEST_F(StyleFiles, OfVersion2Open) {
   const Style style = style_after("--style " + source_path("tests/fixtures/style-v2.json"));
   EXPECT_EQ(palette_text(style.palette), "#102030@0,#ffeedd@0.3");
