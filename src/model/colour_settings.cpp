@@ -201,7 +201,7 @@ SettingTable rows_of_a_style() {
        .type = real(&Shading::density, {1e-12, 1e12}),
        .help = "how quickly the palette repeats",
        .written = always_stored,
-       .control = Control{.slider = Range{0.001, 1000}, .logarithmic = true}},
+       .control = Control{.slider = Range{0.0001, 1000}, .logarithmic = true}},
       {.name = "offset",
        .group = colour,
        .type = real(&Shading::offset, {-1e6, 1e6}),

@@ -152,16 +152,23 @@ void refit(Style& style) {
   if (is_fitted("curve")) style.curve = is_histogram ? histogram_of(values) : std::vector<Knot>();
   // It says itself where each value lies.
   const bool has_given_curve = !style.curve.empty() && !is_fitted("curve") && !is_textured(shading);
+  // Crowded counts scatter in proportion to their size.
+  const bool scatters =
+      shading.method == ColouringMethod::smooth && crowded > 0.5 && !values.empty() && !has_given_curve;
   if (is_fitted("transfer") && !has_given_curve) {
-    // Crowded counts scatter in proportion to their size. A given density was meant for the usual transfer.
-    const bool scatters = shading.method == ColouringMethod::smooth && is_fitted("density") && crowded > 0.5;
-    shading.transfer = scatters ? Transfer::log : Transfer::usual;
-    if (scatters && is_fitted("curve") && !values.empty()) style.curve = logarithm_like_usual(values);
+    // A given density was meant for the usual transfer.
+    const bool takes_log = scatters && is_fitted("density");
+    shading.transfer = takes_log ? Transfer::log : Transfer::usual;
+    if (takes_log && is_fitted("curve")) style.curve = logarithm_like_usual(values);
   }
   if (is_fitted("density"))
     shading.density = values.empty() || has_given_curve ? 1 : density_for(style, values, crowded);
-  if (is_fitted("offset"))
-    shading.offset = within_a_cycle((1 - shading.density) * median_cycles(style, census));
+  if (!is_fitted("offset")) return;
+  // A scattered median is chaotic, and only its logarithm gives every precision the same colour.
+  const double median = median_cycles(style, census);
+  shading.offset =
+      within_a_cycle(scatters ? transferred(Transfer::log, quantile(values, 0.5)) - shading.density * median
+                              : (1 - shading.density) * median);
 }
 
 Style fitted_to(Style style, Census census) {

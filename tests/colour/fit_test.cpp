@@ -158,6 +158,9 @@ TEST(FitRules, ADensityMeansTheSameWherePointsCrowd) {
     return position_at(each, census.counts[28]) - position_at(each, census.counts[1]);
   };
   EXPECT_NEAR(span(given), span(fitted), 1e-6);
+  Census shaken = census;
+  shaken.counts[16] *= 1.005;
+  EXPECT_LT(gap_in_palette(position_at(fitted_to(style, shaken), 5e6), position_at(fitted, 5e6)), 0.01);
 }
 
 TEST(FitRules, AHistogramGivesEqualSharesEqualRoom) {
