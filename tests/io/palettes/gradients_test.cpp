@@ -1,4 +1,5 @@
 // Positioned stops, other programs' gradients, and styles.
+#include "base/text.h"
 #include "colour/colours.h"
 #include "colour/gradient.h"
 #include "fractal/shade.h"
@@ -190,8 +191,12 @@ TEST_F(StyleFiles, OneGradientLooksAlikeInEachFormat) {
 
 TEST_F(StyleFiles, AnotherProgramsPictureGivesItsColoursOrAnError) {
   const std::string pictures = source_path("tests/fixtures/pictures/");
-  EXPECT_EQ(style_after("--own-colours " + pictures + "kalles-fraktaler.jpg").shading.transfer,
-            Transfer::linear);
+  // Of the same length, so that the comment stays whole.
+  write_file(folder / "kf.jpg", replaced(read_file(pictures + "kalles-fraktaler.jpg"),
+                                         "BailoutRadiusPreset: 0", "Colors: 10,20,30,1,2,3"));
+  const Style style = style_after("--own-colours kf.jpg");
+  EXPECT_EQ(style.shading.transfer, Transfer::linear);
+  EXPECT_EQ(style.palette.keys.front(), 0x1e140aU);
   EXPECT_THAT(run("render -o b.png --style " + pictures + "fraktaler-3.exr").err,
               HasSubstr("no colour settings"));
 }
