@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <span>
 
 #include "base/text.h"
 
@@ -53,14 +54,18 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
       ->allow_extra_args(!option.names.starts_with('-'));
 }
 
-void declare(CLI::App& app, const Command& command) {
+void declare(CLI::App& app, const Command& command, std::span<const char* const> arguments) {
   app.allow_extras();  // reported by us, with the names that would have been right
   for (const Option& option : command.options) {
     add_option(app, option)->option_text(option.value_name)->group(option.group);
   }
   if (!command.subcommands.empty()) app.require_subcommand(0, 1);
-  for (const Command& subcommand : command.subcommands)
-    declare(*app.add_subcommand(subcommand.name, subcommand.help), subcommand);
+  for (const Command& subcommand : command.subcommands) {
+    CLI::App& inner = *app.add_subcommand(subcommand.name, subcommand.help);
+    // CLI11 compares each option with all before it, which for every command would take a millisecond.
+    if (std::find(arguments.begin(), arguments.end(), subcommand.name) != arguments.end())
+      declare(inner, subcommand, arguments);
+  }
 }
 
 void run_chosen(const CLI::App& app, const Command& command, const std::string& path) {
@@ -110,7 +115,7 @@ int set_aside_passed_on(const Command& root, int argc, const char* const* argv) 
 void dispatch(const Command& root, int argc, const char* const* argv) {
   CLI::App app(root.help, root.name);
   app.set_version_flag("--version", root.name + " " WARPBROT_VERSION);
-  declare(app, root);
+  declare(app, root, {argv, argv + argc});
   try {
     app.parse(set_aside_passed_on(root, argc, argv), argv);
   } catch (const CLI::Success& request) {
