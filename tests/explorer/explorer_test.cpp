@@ -243,7 +243,6 @@ TEST_F(Sessions, ColoursAreFittedAgainOnlyWhereTheyWouldShowTheViewBadly) {
   session.go_to(scene_view("kf-1e50", 90, 60));
   settle(session);
   const Shading deep = session.style.shading;
-  const std::vector<Knot> deep_curve = session.style.curve;
   EXPECT_TRUE(session.style.census == session.frame()->census);
   EXPECT_LT(deep.edge_opacity, 0.8);
 
@@ -251,11 +250,20 @@ TEST_F(Sessions, ColoursAreFittedAgainOnlyWhereTheyWouldShowTheViewBadly) {
   session.change(setting_named("density"), "7");
   EXPECT_EQ(session.style.shading.edge_opacity, deep.edge_opacity);
   EXPECT_NE(session.style.shading.offset, deep.offset);
+}
+
+TEST_F(Sessions, TheDensityControlKeepsADensePlacesCurveAndGoesBackToTheFit) {
+  leave_to_fit(options.recipe.style);
+  Session session(options, nullptr, [] {});
+  session.go_to(scene_view("kf-5e227", 90, 60));
+  settle(session);
+  const Style fitted = session.style;
+  ASSERT_EQ(fitted.curve.size(), 2U);
+  session.change(setting_named("density"), "7");
   EXPECT_EQ(session.style.shading.transfer, Transfer::log);
-  EXPECT_EQ(session.style.curve, deep_curve);
+  EXPECT_EQ(session.style.curve, fitted.curve);
   session.change(setting_named("density"), "auto");
-  EXPECT_EQ(session.style.shading.density, deep.density);
-  EXPECT_EQ(session.style.shading.offset, deep.offset);
+  EXPECT_TRUE(session.style == fitted);
 }
 
 TEST_F(Sessions, AControlChangesItsSettingAsTheFlagWould) {
