@@ -205,7 +205,8 @@ class PictureJob {
       result_.stages = chosen.render(whole(view), {image.span(), centres.span()}, progress_);
     });
     Stopwatch stage;
-    const std::string encoded = encode_png(image, png_texts_for(recipe_), format_.dpi);
+    ThreadPool pair(std::min(2, engine_.threads > 0 ? engine_.threads : available_threads()));
+    const std::string encoded = encode_png(image, png_texts_for(recipe_), format_.dpi, &pair);
     result_.encode_ms = stage.lap_ms();
     files_->picture->write(encoded);
     files_->picture->finish();

@@ -56,7 +56,6 @@ PngStrip compress_strip(const std::uint8_t* rgb, int width, int rows, int depth)
 PngStripWriter::PngStripWriter(OutputFile& file, Size size, std::span<const PngText> texts, int depth,
                                std::optional<int> dpi)
     : file_(file), bytes_left_((std::uint64_t{3} * depth / 8 * size.width + 1) * size.height) {
-  constexpr std::string_view zlib_header = "\x78\x01";
   file_.write(png_opening(size.width, size.height, texts, depth, dpi));
   file_.write(png_chunk("IDAT", zlib_header));
 }

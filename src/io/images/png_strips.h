@@ -9,6 +9,8 @@
 
 namespace warpbrot {
 
+constexpr std::string_view zlib_header = "\x78\x01";
+
 // Whole deflate blocks that refer to nothing outside themselves, so strips can simply be joined.
 struct PngStrip {
   std::string deflated;

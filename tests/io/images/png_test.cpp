@@ -82,6 +82,19 @@ TEST_F(Png, KeepsEveryPixel) {
   }
 }
 
+TEST_F(Png, IsTheSameWhetherOneThreadOrTwoShareIt) {
+  std::mt19937 random(7);
+  ThreadPool one(1);
+  ThreadPool two(2);
+  for (const Size size : {Size{701, 503}, {200'000, 2}}) {
+    Image noise(size.width, size.height);
+    for (std::uint8_t& byte : noise.rgb) byte = static_cast<std::uint8_t>(random() % 4);
+    const std::string png = encode_png(noise, {}, {}, &two);
+    EXPECT_EQ(first_difference(decode_png(png), noise), "");
+    EXPECT_TRUE(png == encode_png(noise, {}, {}, &one));
+  }
+}
+
 // The decoder stops before this chunk, so its bytes are from the standard.
 TEST_F(Png, EndsWithTheStandardChunk) {
   const std::string end = "\0\0\0\0IEND\xae\x42\x60\x82"s;
