@@ -88,7 +88,8 @@ class LabelReader {
 
   static void on_warning(png_structp png, png_const_charp message) {
     LabelReader& reader = of(png);
-    if (!reader.damage_.empty()) return;
+    // libpng says so of every IDAT after the first, since it has not been asked to inflate them.
+    if (!reader.damage_.empty() || std::string_view(message).ends_with("Too many IDATs found")) return;
     reader.damage_ = reader.in_text_ ? "a text in the PNG is damaged, or past the limit of 16 MiB: "
                                      : "the PNG is damaged: ";
     reader.damage_ += in_quotes(message);

@@ -157,6 +157,10 @@ TEST_F(Png, StopsAtTooMuchTextInAll) {
 TEST_F(Png, NamesWhatIsWrongWithTheFile) {
   EXPECT_THAT(refusal(""), AllOf(HasSubstr("in.png"), HasSubstr("not a PNG")));
   EXPECT_THAT(refusal(encode_png(Image(2, 2))), HasSubstr("no location"));
+  const std::string pixels = deflated(std::string(14, '\0'));
+  EXPECT_THAT(refusal(png_opening(2, 2, {}) + png_chunk("IDAT", pixels.substr(0, 4)) +
+                      png_chunk("IDAT", pixels.substr(4)) + png_chunk("IEND", {})),
+              HasSubstr("no location"));
   EXPECT_THAT(refusal(replaced(png_with("tEXt", "Warpbrot\0"s + text), "0.1127", "0.1128")),
               HasSubstr("damaged"));
   EXPECT_THAT(refusal(png_with("tEXt", "Warpbrot")), HasSubstr("damaged"));
