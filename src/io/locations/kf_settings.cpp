@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/lines.h"
+#include "numbers/decimal.h"
 
 namespace warpbrot {
 namespace {
